@@ -1,0 +1,151 @@
+//! The bit-sliced engine. `docs/architecture.md` explains the design.
+
+// An index here is a digit, a line or a place in a number, and usually reaches several arrays.
+#![allow(clippy::needless_range_loop)]
+
+mod batch;
+mod branch;
+mod lanes;
+mod node;
+mod rules;
+mod single;
+mod sliced;
+mod trail;
+mod word;
+
+use std::fmt;
+use std::slice;
+
+use fearless_simd::{Simd, u64x2};
+
+use self::lanes::LaneWord;
+use self::node::Node;
+use self::word::apart;
+use crate::backend::Kernel;
+use crate::{Backend, BackendError, Grid, Outcome, reference};
+
+/// Up to this many puzzles, searching one by one beats paying for a batch's idle lanes.
+const FEW_PUZZLES: usize = 12;
+
+/// A single search that needs more guesses than this starts again with all lanes to itself.
+const SINGLE_SEARCH_BUDGET: u32 = 400;
+
+/// Solves one puzzle on the best backend, and proves whether the solution is unique.
+pub fn solve(puzzle: &Grid) -> Outcome {
+    count_solutions(puzzle, 2)
+}
+
+/// Counts one puzzle's solutions on the best backend, stopping at `limit` (taken as 1 if it is 0).
+pub fn count_solutions(puzzle: &Grid, limit: u64) -> Outcome {
+    Engine::default().count(puzzle, limit)
+}
+
+/// A backend and its reusable working memory. Make one for each thread.
+pub struct Engine {
+    backend: Backend,
+    kernel: Kernel,
+    stacks: Vec<Node>,
+}
+
+impl Engine {
+    /// An engine on `backend`, if this CPU has it.
+    pub fn new(backend: Backend) -> Result<Self, BackendError> {
+        let kernel = backend.kernel().ok_or(BackendError::Unavailable(backend))?;
+        Ok(Self { backend, kernel, stacks: Vec::new() })
+    }
+
+    /// The backend that it runs on.
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// Solves each puzzle, and proves whether its solution is unique.
+    pub fn solve_all(&mut self, puzzles: &[Grid]) -> Vec<Outcome> {
+        let mut outcomes = Vec::new();
+        self.count_all(puzzles, 2, &mut outcomes);
+        outcomes
+    }
+
+    /// Counts one puzzle's solutions, stopping at `limit` (taken as 1 if it is 0).
+    pub fn count(&mut self, puzzle: &Grid, limit: u64) -> Outcome {
+        let mut outcome = Outcome::default();
+        self.search(slice::from_ref(puzzle), limit, slice::from_mut(&mut outcome));
+        outcome
+    }
+
+    /// Counts each puzzle's solutions, stopping at `limit` (taken as 1 if it is 0), and replaces
+    /// the contents of `outcomes` with one outcome for each puzzle.
+    ///
+    /// A limit of 1 finds a solution, and 2 also proves whether it is unique. Slices of a few
+    /// thousand puzzles or more reach full speed.
+    pub fn count_all(&mut self, puzzles: &[Grid], limit: u64, outcomes: &mut Vec<Outcome>) {
+        outcomes.resize(puzzles.len(), Outcome::default());
+        let most = u32::MAX as usize;
+        for (puzzles, outcomes) in puzzles.chunks(most).zip(outcomes.chunks_mut(most)) {
+            self.search(puzzles, limit, outcomes);
+        }
+    }
+
+    fn search(&mut self, puzzles: &[Grid], limit: u64, outcomes: &mut [Outcome]) {
+        let job = Job { puzzles, limit: limit.max(1), outcomes, stacks: &mut self.stacks };
+        match self.kernel {
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx512(simd) => job.run::<_, fearless_simd::u64x8<_>>(simd),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Avx2(simd) => job.run::<_, fearless_simd::u64x4<_>>(simd),
+            #[cfg(target_arch = "aarch64")]
+            Kernel::Neon(simd) => job.run::<_, u64x2<_>>(simd),
+            Kernel::Portable(simd) => job.run::<_, u64x2<_>>(simd),
+            Kernel::Reference => {
+                for (puzzle, outcome) in puzzles.iter().zip(job.outcomes) {
+                    *outcome = reference::search(puzzle, limit);
+                }
+            }
+        }
+    }
+}
+
+impl Default for Engine {
+    /// An engine on the best backend.
+    fn default() -> Self {
+        Self::new(Backend::best()).expect("the best backend is an available one")
+    }
+}
+
+impl Clone for Engine {
+    /// Another engine on the same backend, with working memory of its own.
+    fn clone(&self) -> Self {
+        Self { stacks: Vec::new(), ..*self }
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").field("backend", &self.backend).finish_non_exhaustive()
+    }
+}
+
+struct Job<'a> {
+    puzzles: &'a [Grid],
+    limit: u64,
+    outcomes: &'a mut [Outcome],
+    stacks: &'a mut Vec<Node>,
+}
+
+impl Job<'_> {
+    fn run<S: Simd, W: LaneWord<S>>(self, simd: S) {
+        let Self { puzzles, limit, outcomes, stacks } = self;
+        let mut done = 0;
+        while done < puzzles.len() && puzzles.len() <= FEW_PUZZLES {
+            let search =
+                apart!(simd, single::search(simd, &puzzles[done], limit, SINGLE_SEARCH_BUDGET));
+            let Some(outcome) = search else { break };
+            outcomes[done] = outcome;
+            done += 1;
+        }
+        if done < puzzles.len() {
+            let (puzzles, outcomes) = (&puzzles[done..], &mut outcomes[done..]);
+            apart!(simd, batch::search::<S, W>(simd, puzzles, limit, outcomes, stacks));
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Random puzzles, made many at a time on the batch engine.
+//!
+//! ```
+//! use sudoku_core::{Engine, generate::Recipe};
+//!
+//! let made = Recipe::default().attempt(&mut Engine::default(), 7, 0..100, |_| true)?;
+//! assert_eq!(made.len(), 100);
+//! assert!(made.iter().all(|each| sudoku_core::solve(&each.puzzle).solution() == each.solution.as_ref()));
+//! # Ok::<(), sudoku_core::generate::GenerateError>(())
+//! ```
+
+mod attempt;
+mod lockstep;
+
+use std::ops::{Range, RangeInclusive};
+
+use self::attempt::Attempt;
+use self::lockstep::Solver;
+use crate::{Backend, Engine, Grid, seeded_rng};
+
+/// No puzzle with fewer clues has a unique solution (McGuire, Tugemann and Civario, 2012).
+pub const FEWEST_CLUES: usize = 17;
+
+/// The pattern that a puzzle's clues make.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ClueSymmetry {
+    /// Any cells.
+    #[default]
+    None,
+    /// The same after half a turn.
+    Rotate180,
+    /// The same after a quarter turn.
+    Rotate90,
+    /// The same left and right.
+    Mirror,
+    /// The same across the main diagonal.
+    Diagonal,
+}
+
+impl ClueSymmetry {
+    /// Every symmetry.
+    pub const ALL: [Self; 5] =
+        [Self::None, Self::Rotate180, Self::Rotate90, Self::Mirror, Self::Diagonal];
+
+    /// The lower-case name.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Rotate180 => "rotate180",
+            Self::Rotate90 => "rotate90",
+            Self::Mirror => "mirror",
+            Self::Diagonal => "diagonal",
+        }
+    }
+
+    /// The cells that are filled or empty together with `cell`, perhaps with repeats.
+    #[inline]
+    fn orbit(self, cell: u8) -> [u8; 4] {
+        let next = |cell: u8| match self {
+            Self::None => cell,
+            Self::Rotate180 => 80 - cell,
+            Self::Rotate90 => cell % 9 * 9 + 8 - cell / 9,
+            Self::Mirror => cell / 9 * 9 + 8 - cell % 9,
+            Self::Diagonal => cell % 9 * 9 + cell / 9,
+        };
+        [cell, next(cell), next(next(cell)), next(next(next(cell)))]
+    }
+}
+
+/// How many solutions the puzzles have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// Exactly one.
+    #[default]
+    Unique,
+    /// Several: a minimal puzzle less one clue.
+    Multiple,
+    /// None: a minimal puzzle with one wrong clue added, which clashes with no other.
+    Unsolvable,
+}
+
+impl Kind {
+    /// Every kind.
+    pub const ALL: [Self; 3] = [Self::Unique, Self::Multiple, Self::Unsolvable];
+
+    /// The lower-case name.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Unique => "unique",
+            Self::Multiple => "multiple",
+            Self::Unsolvable => "unsolvable",
+        }
+    }
+}
+
+/// What to generate. The default is minimal puzzles: no clue can go without losing uniqueness.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Recipe {
+    /// Stop removing clues at a count drawn from this range, and reject puzzles outside it.
+    pub clues: Option<RangeInclusive<usize>>,
+    /// Clues are removed a whole symmetric group at a time.
+    pub symmetry: ClueSymmetry,
+    /// The puzzle, and three shuffled copies of it, each take at least this many guesses.
+    pub min_guesses: u32,
+    /// Anything but [`Kind::Unique`] needs the other fields at their defaults.
+    pub kind: Kind,
+}
+
+/// A generated puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Generated {
+    /// The clues.
+    pub puzzle: Grid,
+    /// A solution, unless there is none.
+    pub solution: Option<Grid>,
+}
+
+/// Why no puzzles can be made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum GenerateError {
+    /// No allowed clue count is possible.
+    #[error("a puzzle with exactly one solution has from {FEWEST_CLUES} to 81 clues")]
+    ClueCount,
+    /// No allowed clue count suits the symmetry.
+    #[error("with rotate90 symmetry the clue count is a multiple of 4, or one more")]
+    QuarterTurn,
+    /// Options that only make sense for unique puzzles were given with another kind.
+    #[error("clues, symmetry and a minimum of guesses apply only to unique puzzles")]
+    KindWithOptions,
+    /// The reference solver would give other puzzles for the same seed.
+    #[error(
+        "the reference backend cannot generate: it searches in another order, so the same seed would give other puzzles"
+    )]
+    ReferenceBackend,
+    /// The caller's `keep_going` returned false.
+    #[error("generation was stopped")]
+    Stopped,
+}
+
+impl Recipe {
+    /// Refuses a request that no puzzle can meet, or that `backend` cannot serve.
+    pub fn check(&self, backend: Backend) -> Result<(), GenerateError> {
+        let mut counts = self.clue_counts();
+        if backend == Backend::Reference {
+            Err(GenerateError::ReferenceBackend)
+        } else if counts.is_empty() {
+            Err(GenerateError::ClueCount)
+        } else if self.symmetry == ClueSymmetry::Rotate90 && counts.all(|count| count % 4 > 1) {
+            Err(GenerateError::QuarterTurn)
+        } else if self.kind != Kind::Unique
+            && *self != (Self { kind: self.kind, ..Self::default() })
+        {
+            Err(GenerateError::KindWithOptions)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn clue_counts(&self) -> RangeInclusive<usize> {
+        let (fewest, most) = self.clues.clone().unwrap_or(0..=81).into_inner();
+        fewest.max(FEWEST_CLUES)..=most.min(81)
+    }
+
+    /// A good number of attempts for one call of [`Recipe::attempt`], when `wanted` more puzzles
+    /// are needed. It affects only the speed.
+    pub fn batch_size(&self, wanted: u64) -> u64 {
+        let climbs = self.min_guesses > 0 || *self.clue_counts().end() < attempt::USUAL_CLUES;
+        wanted.clamp(16, if climbs { 512 } else { 8192 })
+    }
+
+    /// Makes the numbered attempts and returns the puzzles of those that succeeded, in order.
+    ///
+    /// An attempt's result depends only on the recipe, the seed and its number. Every few
+    /// milliseconds `keep_going` is told how many more have succeeded, and can stop the work.
+    pub fn attempt(
+        &self,
+        engine: &mut Engine,
+        seed: u64,
+        attempts: Range<u64>,
+        keep_going: impl FnMut(usize) -> bool,
+    ) -> Result<Vec<Generated>, GenerateError> {
+        self.check(engine.backend())?;
+        let solvers: Vec<Solver> = attempts.clone().map(|_| Solver::default()).collect();
+        let tasks = attempts.zip(&solvers).map(|(number, solver)| {
+            Attempt { recipe: self, solver, rng: seeded_rng(seed, number) }.run()
+        });
+        lockstep::run(engine, &solvers, tasks, keep_going).ok_or(GenerateError::Stopped)
+    }
+}
