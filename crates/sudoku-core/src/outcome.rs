@@ -42,6 +42,14 @@ impl Outcome {
         self.guesses
     }
 
+    /// Whether `answer` solves `puzzle`, which must be the one that was searched. With several
+    /// solutions any of them is right.
+    #[inline]
+    pub fn accepts(&self, puzzle: &Grid, answer: &Grid) -> bool {
+        let may_have_others = self.first_only || self.solutions > 1;
+        self.solution() == Some(answer) || (may_have_others && answer.solves(puzzle))
+    }
+
     /// The verdict on `puzzle`, which must be the one that was searched.
     #[inline]
     pub fn status(&self, puzzle: &Grid) -> Status {

@@ -11,11 +11,13 @@
 
 mod attempt;
 mod lockstep;
+mod order;
 
 use std::ops::{Range, RangeInclusive};
 
 use self::attempt::Attempt;
 use self::lockstep::Solver;
+pub use self::order::Order;
 use crate::{Backend, Engine, Grid, seeded_rng};
 
 /// No puzzle with fewer clues has a unique solution (McGuire, Tugemann and Civario, 2012).
@@ -116,7 +118,7 @@ pub struct Generated {
 }
 
 /// Why no puzzles can be made.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum GenerateError {
     /// No allowed clue count is possible.
     #[error("a puzzle with exactly one solution has from {FEWEST_CLUES} to 81 clues")]
@@ -132,6 +134,16 @@ pub enum GenerateError {
         "the reference backend cannot generate: it searches in another order, so the same seed would give other puzzles"
     )]
     ReferenceBackend,
+    /// An [`Order`] ran out of patience.
+    #[error(
+        "no progress: {seconds} s passed without a new puzzle, after {made} were made; ask for more clues or fewer guesses, or allow more patience"
+    )]
+    Stalled {
+        /// The patience.
+        seconds: f64,
+        /// The puzzles made before that.
+        made: u64,
+    },
     /// The caller's `keep_going` returned false.
     #[error("generation was stopped")]
     Stopped,
@@ -161,9 +173,8 @@ impl Recipe {
         fewest.max(FEWEST_CLUES)..=most.min(81)
     }
 
-    /// A good number of attempts for one call of [`Recipe::attempt`], when `wanted` more puzzles
-    /// are needed. It affects only the speed.
-    pub fn batch_size(&self, wanted: u64) -> u64 {
+    /// A good number of attempts to make at once, for `wanted` puzzles. It affects only the speed.
+    fn batch_size(&self, wanted: u64) -> u64 {
         let climbs = self.min_guesses > 0 || *self.clue_counts().end() < attempt::USUAL_CLUES;
         wanted.clamp(16, if climbs { 512 } else { 8192 })
     }
