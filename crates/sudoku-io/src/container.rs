@@ -1,0 +1,159 @@
+//! Unwraps gzip, zstd and zip, recognised by their first bytes, and decodes the text inside.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use flate2::CrcReader;
+use flate2::bufread::{DeflateDecoder, MultiGzDecoder};
+use zip::{CompressionMethod, ZipArchive};
+
+use crate::detect::foreign::WORKBOOK;
+use crate::{Cause, excerpt};
+
+pub(crate) type Stream = Box<dyn Read + Send>;
+
+pub(crate) struct Unwrapped {
+    /// UTF-8, or whatever bytes the file has if it carries no byte-order mark.
+    pub text: Stream,
+    pub container: Option<&'static str>,
+    /// The first bytes as they are stored.
+    pub signature: Vec<u8>,
+}
+
+/// `file` is the same data as `stream`, if that is a regular file. `consumed` counts stored bytes.
+pub(crate) fn unwrap(
+    mut stream: Stream,
+    file: Option<&File>,
+    consumed: &Arc<AtomicU64>,
+) -> Result<Unwrapped, Cause> {
+    let mut signature = Vec::new();
+    stream.by_ref().take(4).read_to_end(&mut signature)?;
+    let mut stream: Stream = Box::new(io::Cursor::new(signature.clone()).chain(stream));
+    let counted = |inner: Stream| Counted { inner, consumed: consumed.clone() };
+    let buffered = |inner: Stream| BufReader::with_capacity(128 << 10, counted(inner));
+
+    let (container, mut bytes): (_, Stream) = match signature[..] {
+        [0x1f, 0x8b, ..] => (Some("gzip"), Box::new(MultiGzDecoder::new(buffered(stream)))),
+        // The second is a skippable frame, which pzstd writes first.
+        [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
+            (Some("zstd"), Box::new(zstd::Decoder::with_buffer(buffered(stream))?))
+        }
+        [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => {
+            // A zip's directory is at its end, so a pipe has to be stored first.
+            let mut archive = file.map_or_else(tempfile::tempfile, File::try_clone)?;
+            if file.is_none() {
+                io::copy(&mut stream, &mut archive)?;
+            }
+            (Some("zip"), open_zip(archive, buffered)?)
+        }
+        _ => (None, Box::new(counted(stream))),
+    };
+    if let Some(container) = container {
+        bytes = Box::new(Labelled { inner: bytes, container });
+    }
+    let text = encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(bytes);
+    Ok(Unwrapped { text: Box::new(text), container, signature })
+}
+
+/// The one data file in a zip. The `zip` crate's own reader borrows the archive, so it could not be
+/// returned; this reads the entry's bytes directly.
+fn open_zip(file: File, buffered: impl Fn(Stream) -> BufReader<Counted>) -> Result<Stream, Cause> {
+    let damaged = |error: zip::result::ZipError| Cause::Io(label("zip", &error));
+    let mut archive = ZipArchive::new(file).map_err(damaged)?;
+    let names: Vec<String> =
+        archive.file_names_raw().map(|name| String::from_utf8_lossy(name).to_lowercase()).collect();
+    if names.iter().any(|name| name == "xl/workbook.xml" || name == "content.xml") {
+        return Err(Cause::NoPuzzles(WORKBOOK.into()));
+    }
+    let is_data = |&index: &usize| {
+        let base = names[index].rsplit('/').next().unwrap_or_default();
+        !base.is_empty()
+            && ![".", "readme", "license", "licence"].iter().any(|start| base.starts_with(start))
+    };
+    let index = match (0..names.len()).filter(is_data).collect::<Vec<_>>()[..] {
+        [index] => index,
+        [] => return Err(Cause::NoPuzzles("this zip archive holds no data file".into())),
+        [first, second, ..] => {
+            let [first, second] = [first, second].map(|index| excerpt(names[index].as_bytes()));
+            return Err(Cause::Unclear(format!(
+                "this zip archive holds several files, such as {first} and {second}; pipe in the one you want with `unzip -p ARCHIVE FILE`"
+            )));
+        }
+    };
+
+    let entry = archive.by_index_raw(index).map_err(damaged)?;
+    let (method, checksum, length) = (entry.compression(), entry.crc32(), entry.compressed_size());
+    let is_supported = !entry.encrypted()
+        && [CompressionMethod::Stored, CompressionMethod::Deflated].contains(&method);
+    let Some(start) = entry.data_start().filter(|_| is_supported) else {
+        return Err(Cause::Unclear(
+            "this zip archive is encrypted or uses a method other than deflate; unpack it first"
+                .into(),
+        ));
+    };
+    drop(entry);
+    let mut file = archive.into_inner();
+    file.seek(SeekFrom::Start(start))?;
+    let stored = buffered(Box::new(file.take(length)));
+    let bytes: Stream = if method == CompressionMethod::Stored {
+        Box::new(stored)
+    } else {
+        Box::new(DeflateDecoder::new(stored))
+    };
+    Ok(Box::new(Checked { inner: CrcReader::new(bytes), checksum }))
+}
+
+struct Counted {
+    inner: Stream,
+    consumed: Arc<AtomicU64>,
+}
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.inner
+            .read(buffer)
+            .inspect(|&count| _ = self.consumed.fetch_add(count as u64, Ordering::Relaxed))
+    }
+}
+
+struct Checked {
+    inner: CrcReader<Stream>,
+    checksum: u32,
+}
+
+impl Read for Checked {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.inner.read(buffer)? {
+            0 if !buffer.is_empty() && self.inner.crc().sum() != self.checksum => {
+                Err(io::Error::other("wrong checksum"))
+            }
+            count => Ok(count),
+        }
+    }
+}
+
+/// Says which container an error came from.
+struct Labelled {
+    inner: Stream,
+    container: &'static str,
+}
+
+impl Read for Labelled {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.inner.read(buffer).map_err(|error| {
+            if error.raw_os_error().is_some() { error } else { label(self.container, &error) }
+        })
+    }
+}
+
+fn label(container: &str, error: &dyn std::fmt::Display) -> io::Error {
+    io::Error::new(
+        io::ErrorKind::InvalidData,
+        format!("the {container} archive is truncated or corrupt ({error})"),
+    )
+}

@@ -1,0 +1,183 @@
+//! Splits RFC 4180 CSV and its relatives.
+//!
+//! The `csv` crate is slower than the solver, so it serves as this module's oracle in the tests.
+//! Unlike it, this allows padding round a quoted field, and refuses a quote that was left open
+//! instead of swallowing the rows that follow.
+
+use std::ops::Range;
+
+use memchr::{memchr, memchr2};
+
+use super::marks::Marks;
+use super::{Chunk, Cursor, Fields, Record};
+use crate::Cause;
+use crate::error::Stop;
+use crate::text::{count_line_ends, is_comment, past_line_end};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Separator {
+    /// A line is one field.
+    None,
+    Byte(u8),
+    /// Runs of spaces and tabs.
+    Spaces,
+}
+
+impl Separator {
+    pub fn bytes(self) -> [u8; 2] {
+        match self {
+            Self::None => [b'\n'; 2],
+            Self::Byte(byte) => [byte; 2],
+            Self::Spaces => *b" \t",
+        }
+    }
+}
+
+#[inline]
+pub(super) fn split(
+    separator: Separator,
+    chunk: Chunk,
+    cursor: &mut Cursor,
+    mut visit: impl FnMut(&Record),
+) -> Result<usize, Stop> {
+    let text = chunk.text;
+    let marks = Marks::new(text, separator.bytes());
+    let mut splitter =
+        Splitter { chunk, separator, marks, fields: Fields::default(), line: cursor.line };
+    let mut start = 0;
+    while start < text.len() {
+        let is_plain = text[start] == b'.' || text[start].is_ascii_alphanumeric();
+        let is_comment = !is_plain && is_comment(&text[start..]);
+        let Some(end) = splitter.split_record(start, is_comment)? else { break };
+        let Some(next) = past_line_end(text, end, chunk.is_last) else { break };
+        let is_empty =
+            !is_plain && text[start..end].iter().all(|byte| b" \t,;:|\"\x1a".contains(byte));
+        if is_empty {
+            super::check_length(end - start, cursor.line)?;
+        } else {
+            let record = Record::new(text, &splitter.fields, start..end, cursor.line)?;
+            visit(&Record { after_gap: cursor.after_gap, is_comment, ..record });
+        }
+        if next > end + 1 {
+            splitter.marks.seek(next);
+        }
+        splitter.line += 1;
+        (start, cursor.line, cursor.after_gap) = (next, splitter.line, is_empty || is_comment);
+    }
+    Ok(start)
+}
+
+struct Splitter<'a> {
+    chunk: Chunk<'a>,
+    separator: Separator,
+    marks: Marks,
+    fields: Fields,
+    line: u64,
+}
+
+enum Quote {
+    /// It opened a field with this value.
+    Field(Range<usize>),
+    /// It is an ordinary character.
+    Literal,
+    NeedsMoreInput,
+}
+
+impl Splitter<'_> {
+    /// Returns where the record's text ends, or `None` if the chunk ends inside a quote.
+    #[inline]
+    fn split_record(&mut self, start: usize, is_comment: bool) -> Result<Option<usize>, Stop> {
+        let text = self.chunk.text;
+        self.fields.clear();
+        let (mut field_start, mut quoted) = (start, None);
+        loop {
+            let at = self.marks.next();
+            let byte = text.get(at).copied().unwrap_or(b'\n');
+            if byte == b'"' {
+                if text[field_start..at].iter().rev().all(|&byte| byte == b' ') {
+                    match self.open_quote(at, is_comment)? {
+                        Quote::Field(value) => quoted = Some(value),
+                        Quote::Literal => {}
+                        Quote::NeedsMoreInput => return Ok(None),
+                    }
+                }
+                continue;
+            }
+            if at > field_start || self.separator != Separator::Spaces {
+                self.fields.ranges.push(quoted.take().unwrap_or(field_start..at));
+            }
+            if byte == b'\n' || byte == b'\r' {
+                return Ok(Some(at));
+            }
+            field_start = at + 1;
+        }
+    }
+
+    fn open_quote(&mut self, open: usize, is_comment: bool) -> Result<Quote, Stop> {
+        let Chunk { text, is_last } = self.chunk;
+        let [separator, other_separator] = self.separator.bytes();
+        let ends_field = |at: usize| {
+            text.get(at)
+                .is_none_or(|byte| [separator, other_separator, b'\n', b'\r'].contains(byte))
+        };
+
+        let mut close = self.marks.next();
+        if text.get(close) == Some(&b'"') && ends_field(close + 1) {
+            return Ok(Quote::Field(open + 1..close));
+        }
+        let mut has_doubled_quotes = false;
+        let is_closed = loop {
+            // A quote in a comment cannot reach past the line.
+            let rest = &text[close..];
+            let found = if is_comment {
+                memchr::memchr3(b'"', b'\n', b'\r', rest)
+            } else {
+                memchr(b'"', rest)
+            };
+            close += found.unwrap_or(rest.len());
+            match text[close..] {
+                [b'"', b'"', ..] => (close, has_doubled_quotes) = (close + 2, true),
+                [b'"', ..] => break true,
+                _ => break false,
+            }
+        };
+        if !is_closed && is_comment {
+            self.marks.seek(close);
+            return Ok(Quote::Literal);
+        } else if !is_closed {
+            return if is_last {
+                Err(Cause::UnclosedQuote.at(self.line))
+            } else {
+                Ok(Quote::NeedsMoreInput)
+            };
+        }
+
+        self.marks.seek(close + 1);
+        let value = &text[open + 1..close];
+        let padding =
+            text[close + 1..].iter().take_while(|&&byte| byte == b' ' && byte != separator).count();
+        let is_whole_field = ends_field(close + 1 + padding);
+        if memchr2(b'\n', b'\r', value).is_some() {
+            if !is_whole_field {
+                // That was most likely the opening quote of a later row.
+                return Err(Cause::UnclosedQuote.at(self.line));
+            }
+            self.line += count_line_ends(value);
+        }
+        Ok(match (is_whole_field, has_doubled_quotes) {
+            (false, _) => Quote::Literal,
+            (true, false) => Quote::Field(open + 1..close),
+            (true, true) => {
+                Quote::Field(self.fields.rewrite(text, |out| undouble_quotes(value, out)))
+            }
+        })
+    }
+}
+
+fn undouble_quotes(mut value: &[u8], out: &mut Vec<u8>) {
+    while let Some(at) = memchr(b'"', value) {
+        out.extend_from_slice(&value[..=at]);
+        value = &value[at + 2..];
+    }
+    out.extend_from_slice(value);
+}
