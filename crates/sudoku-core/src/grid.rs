@@ -8,6 +8,10 @@ use crate::Cell;
 /// The characters that stand for an empty cell.
 pub const BLANKS: [u8; 8] = *b".0_-*xX ";
 
+/// Hot code treats a grid as two overlapping vectors: its first 64 cells, and those from here on.
+/// A loop over 81 would vectorise into three steps that each wait for the last.
+pub(crate) const TAIL: usize = 81 - 64;
+
 /// 81 cells in reading order, each a digit from 1 to 9 or 0 for empty.
 ///
 /// The digits may clash: see [`Grid::clash`]. A grid displays as one line with `.` blanks, and
@@ -74,19 +78,30 @@ impl Grid {
     /// Parses exactly 81 characters, each a digit or one of [`BLANKS`].
     #[inline]
     pub fn from_ascii(text: &[u8]) -> Result<Self, ParseError> {
-        // Branch-free, so that it vectorises. The rarer blanks take the slow road.
+        let mut grid = Self::EMPTY;
+        if grid.set_from_plain(text) { Ok(grid) } else { Self::from_any_blanks(text) }
+    }
+
+    /// The fast part of [`Grid::from_ascii`], in place: `text` must be 81 digits and `.` blanks.
+    /// If it is not, this returns false and empties the grid.
+    #[inline(always)]
+    pub fn set_from_plain(&mut self, text: &[u8]) -> bool {
+        let mut is_plain = false;
         if let Ok(text) = <&[u8; 81]>::try_from(text) {
-            let mut digits = [0; 81];
-            let mut most = 0;
-            for (digit, &byte) in digits.iter_mut().zip(text) {
-                *digit = if byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
-                most = most.max(*digit);
+            let digit = |byte: u8| if byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
+            let (mut head, mut tail) = ([0; 64], [0; 64]);
+            is_plain = true;
+            for index in 0..64 {
+                (head[index], tail[index]) = (digit(text[index]), digit(text[TAIL + index]));
+                is_plain &= head[index].max(tail[index]) <= 9;
             }
-            if most <= 9 {
-                return Ok(Self(digits));
-            }
+            self.0[TAIL..].copy_from_slice(&tail);
+            self.0[..64].copy_from_slice(&head);
         }
-        Self::from_any_blanks(text)
+        if !is_plain {
+            *self = Self::EMPTY;
+        }
+        is_plain
     }
 
     fn from_any_blanks(text: &[u8]) -> Result<Self, ParseError> {
@@ -110,7 +125,7 @@ impl Grid {
     }
 
     /// The grid as one line of text, with `blank` for an empty cell.
-    #[inline]
+    #[inline(always)]
     pub fn to_ascii(&self, blank: u8) -> [u8; 81] {
         let mut text = [0; 81];
         for (byte, &digit) in text.iter_mut().zip(&self.0) {
@@ -120,7 +135,7 @@ impl Grid {
     }
 
     /// The number of filled cells.
-    #[inline]
+    #[inline(always)]
     pub fn clues(&self) -> usize {
         self.0.iter().fold(0, |count, &digit| count + u8::from(digit != 0)).into()
     }
@@ -161,6 +176,13 @@ impl Grid {
         self.clues() == 81
             && self.0.iter().zip(&puzzle.0).fold(true, keeps)
             && self.clash().is_none()
+    }
+
+    /// As `==`, which would be a call to `memcmp`.
+    #[inline(always)]
+    pub(crate) fn equals(&self, other: &Self) -> bool {
+        let differs = |index: usize| self.0[index] ^ other.0[index];
+        (0..64).fold(true, |same, index| same & (differs(index) | differs(TAIL + index) == 0))
     }
 
     fn draw(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -44,14 +44,15 @@ impl Outcome {
 
     /// Whether `answer` solves `puzzle`, which must be the one that was searched. With several
     /// solutions any of them is right.
-    #[inline]
+    #[inline(always)]
     pub fn accepts(&self, puzzle: &Grid, answer: &Grid) -> bool {
         let may_have_others = self.first_only || self.solutions > 1;
-        self.solution() == Some(answer) || (may_have_others && answer.solves(puzzle))
+        (self.solutions > 0 && self.first.equals(answer))
+            || (may_have_others && answer.solves(puzzle))
     }
 
     /// The verdict on `puzzle`, which must be the one that was searched.
-    #[inline]
+    #[inline(always)]
     pub fn status(&self, puzzle: &Grid) -> Status {
         match self.solutions {
             0 if puzzle.clash().is_some() => Status::Invalid,

@@ -49,12 +49,8 @@ const SHORTEST_DAMAGED: usize = 30;
 /// Reads a grid written as 81 characters, as a flat or nested list, or as separated rows.
 #[inline]
 pub fn parse_grid(text: &[u8]) -> Result<Grid, Fault> {
-    match <&[u8; 81]>::try_from(text) {
-        Ok(cells) if !cells.iter().fold(false, |any, &byte| any | (byte == b' ')) => {
-            Grid::from_ascii(cells).or_else(|_| parse_other_forms(text))
-        }
-        _ => parse_other_forms(text),
-    }
+    let mut grid = Grid::EMPTY;
+    if grid.set_from_plain(text) { Ok(grid) } else { parse_other_forms(text) }
 }
 
 fn parse_other_forms(text: &[u8]) -> Result<Grid, Fault> {

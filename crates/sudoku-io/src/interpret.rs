@@ -10,59 +10,48 @@ use crate::split::{Framing, Record, Separator};
 use crate::{Fault, Layout, Rows};
 
 impl Layout {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn interpret(&self, record: &Record, rows: &mut Rows) {
-        let read = |slot: &Slot| slot.read(record.width(), |column| record.field(column));
-        let puzzle = match (record.fault, read(&self.puzzle)) {
-            (None, Ok(puzzle)) if !record.is_comment => {
-                rows.puzzles.push(puzzle);
-                Ok(rows.puzzles.len() as u32 - 1)
-            }
-            (fault, puzzle) => match self.interpret_odd(record, fault.map_or(puzzle, Err), rows) {
-                Some(puzzle) => puzzle,
-                None => return,
-            },
+        let is_ordinary = record.fault.is_none() && !record.is_comment;
+        let puzzle = if is_ordinary && push_plain(&self.puzzle, record, &mut rows.puzzles) {
+            Ok(rows.puzzles.len() as u32 - 1)
+        } else {
+            let Some(puzzle) = self.push_puzzle(record, rows) else { return };
+            puzzle
         };
-        let answer = self.answer.as_ref().and_then(|slot| match read(slot) {
-            Ok(answer) => {
-                rows.answers.push(answer);
+        let answer = match &self.answer {
+            Some(slot) if push_plain(slot, record, &mut rows.answers) => {
                 Some(Ok(rows.answers.len() as u32 - 1))
             }
-            Err(Fault::Missing) => None,
-            Err(_) => {
-                rows.bad_answers.push(&slot_text(slot, record));
-                Some(Err(rows.bad_answers.len() as u32 - 1))
-            }
-        });
+            Some(slot) => push_answer(slot, record, rows),
+            None => None,
+        };
 
         let first_other = rows.others.len() as u32;
         if record.width() > self.names.len() {
             self.carry_wide_row(record, rows);
         } else {
-            self.others.iter().for_each(|&column| rows.others.push(record.field(column)));
+            for &column in &self.others {
+                rows.others.push(record.field(column));
+            }
         }
         let others = first_other..rows.others.len() as u32;
         rows.entries.push(Entry { line: record.line, puzzle, answer, others });
     }
 
-    /// Deals with a comment or a record with no puzzle. Returns `None` if it is not data.
-    #[cold]
-    fn interpret_odd(
-        &self,
-        record: &Record,
-        mut puzzle: Result<Grid, Fault>,
-        rows: &mut Rows,
-    ) -> Option<Result<u32, u32>> {
+    /// Adds a puzzle in any form, or a malformed one. Returns `None` if the record is not data.
+    fn push_puzzle(&self, record: &Record, rows: &mut Rows) -> Option<Result<u32, u32>> {
+        let mut puzzle = record.fault.map_or_else(|| read(&self.puzzle, record), Err);
         if record.is_comment {
             // An id such as `#12` must not cost a row.
             let is_data =
                 puzzle.is_ok() && self.puzzle.0.start > 0 && prose::may_be_id(record.field(0));
             is_data.then_some(())?;
-        } else if self.skips(record, rows) {
+        } else if puzzle.is_err() && self.skips(record, rows) {
             return None;
         }
         if let (Err(Fault::LostZeros(_)), Some(slot)) = (puzzle, &self.answer)
-            && let Ok(answer) = slot.read(record.width(), |column| record.field(column))
+            && let Ok(answer) = read(slot, record)
             && let Some(restored) = restore_zeros(record.field(self.puzzle.0.start), &answer)
         {
             rows.notes.restored_zeros += 1;
@@ -129,6 +118,34 @@ impl Layout {
             (known..width).for_each(|column| rows.others.push(record.field(column)));
         }
     }
+}
+
+/// Adds a grid of digits and dots, which nearly all are, without a copy on the way.
+#[inline(always)]
+fn push_plain(slot: &Slot, record: &Record, grids: &mut Vec<Grid>) -> bool {
+    let index = grids.len();
+    grids.push(Grid::EMPTY);
+    let is_plain = grids[index].set_from_plain(record.field(slot.0.start));
+    grids.truncate(index + usize::from(is_plain));
+    is_plain
+}
+
+fn push_answer(slot: &Slot, record: &Record, rows: &mut Rows) -> Option<Result<u32, u32>> {
+    match read(slot, record) {
+        Ok(answer) => {
+            rows.answers.push(answer);
+            Some(Ok(rows.answers.len() as u32 - 1))
+        }
+        Err(Fault::Missing) => None,
+        Err(_) => {
+            rows.bad_answers.push(&slot_text(slot, record));
+            Some(Err(rows.bad_answers.len() as u32 - 1))
+        }
+    }
+}
+
+fn read(slot: &Slot, record: &Record) -> Result<Grid, Fault> {
+    slot.read(record.width(), |column| record.field(column))
 }
 
 fn slot_text(slot: &Slot, record: &Record) -> Vec<u8> {

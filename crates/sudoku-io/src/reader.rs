@@ -7,6 +7,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
+use fearless_simd::{Level, dispatch};
+
 use crate::container::{self, Stream, Unwrapped};
 use crate::detect::detect;
 use crate::error::Stop;
@@ -290,10 +292,9 @@ impl Reader {
         }
         // The unfinished record is still there, and the splitter stops at it as it did in `join`.
         let chunk = Chunk { text: &block.buffer[block.records.clone()], is_last: block.is_last };
-        let split = self
-            .layout
-            .framing
-            .split(chunk, &mut block.cursor.clone(), |record| self.layout.interpret(record, rows));
+        let (layout, mut cursor) = (&self.layout, block.cursor);
+        // Compiled for each instruction set, so that a grid's 81 bytes take two or three steps.
+        let split = dispatch!(Level::new(), _simd => layout.framing.split(chunk, &mut cursor, #[inline(always)] |record| layout.interpret(record, rows)));
         block.records.end = block.records.start + split.map_err(|stop| stop.in_file(&self.name))?;
         Ok(())
     }

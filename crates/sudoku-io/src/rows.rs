@@ -133,7 +133,7 @@ impl<'a> Row<'a> {
     }
 
     /// The puzzle, or why there is none.
-    #[inline]
+    #[inline(always)]
     pub fn puzzle(&self) -> Result<&'a Grid, Malformed<'a>> {
         match self.entry.puzzle {
             Ok(index) => Ok(&self.rows.puzzles[index as usize]),
@@ -151,7 +151,7 @@ impl<'a> Row<'a> {
     }
 
     /// The stored answer.
-    #[inline]
+    #[inline(always)]
     pub fn answer(&self) -> Answer<'a> {
         match self.entry.answer {
             None => Answer::None,
@@ -162,7 +162,7 @@ impl<'a> Row<'a> {
 
     /// A value for each of [`Layout::other_columns`](crate::Layout::other_columns), then any
     /// fields that this row has beyond them.
-    #[inline]
+    #[inline(always)]
     pub fn others(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
         let others = &self.rows.others;
         self.entry.others.clone().map(|index| others.get(index as usize))

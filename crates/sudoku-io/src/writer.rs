@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use sudoku_core::Grid;
+use sudoku_core::{Grid, Status};
 
 /// CSV text under construction. Add fields, then call [`CsvBuffer::end_row`].
 pub struct CsvBuffer {
@@ -24,7 +24,7 @@ impl CsvBuffer {
     }
 
     /// Adds a grid as 81 characters, or an empty field for `None`.
-    #[inline]
+    #[inline(always)]
     pub fn grid<'a>(&mut self, grid: impl Into<Option<&'a Grid>>) -> &mut Self {
         if let Some(grid) = grid.into() {
             self.bytes.extend_from_slice(&grid.to_ascii(self.blank));
@@ -37,6 +37,17 @@ impl CsvBuffer {
     pub fn number(&mut self, number: impl Into<Option<u64>>) -> &mut Self {
         if let Some(number) = number.into() {
             self.bytes.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+        }
+        self.end_field()
+    }
+
+    /// Adds a status by its name.
+    #[inline(always)]
+    pub fn status(&mut self, status: Status) -> &mut Self {
+        match status {
+            // A copy of known length needs no call.
+            Status::Solved => self.bytes.extend_from_slice(Status::Solved.name().as_bytes()),
+            _ => self.bytes.extend_from_slice(status.name().as_bytes()),
         }
         self.end_field()
     }
@@ -57,7 +68,7 @@ impl CsvBuffer {
     }
 
     /// Adds each of `values`.
-    #[inline]
+    #[inline(always)]
     pub fn values(&mut self, values: impl IntoIterator<Item = impl AsRef<[u8]>>) -> &mut Self {
         values.into_iter().fold(self, |csv, value| csv.value(value.as_ref()))
     }
@@ -73,14 +84,14 @@ impl CsvBuffer {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_field(&mut self) -> &mut Self {
         self.bytes.push(b',');
         self
     }
 
     /// Ends the row.
-    #[inline]
+    #[inline(always)]
     pub fn end_row(&mut self) {
         if let Some(comma) = self.bytes.last_mut() {
             *comma = b'\n';

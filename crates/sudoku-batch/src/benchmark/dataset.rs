@@ -84,20 +84,22 @@ impl Dataset {
         let (mut guesses, mut without_guessing, mut worst) = (0, 0, None::<Worst>);
         let mut solver = Solver::new(Engine::default());
         for batch in reader.batches() {
-            for verdict in solver.judge(&batch?, 2) {
+            let mut wrong = None;
+            solver.judge(&batch?, 2, |verdict| {
                 rows += 1;
                 let (Ok(puzzle), Some(outcome)) = (verdict.row.puzzle(), verdict.outcome) else {
-                    continue;
+                    return;
                 };
                 let line = verdict.row.line();
-                if verdict.answer_is_right() == Some(false) {
-                    bail!(WrongAnswer(format!(
-                        "{name}:{line}: the solver and the stored answer disagree (`--answers none` ignores it)"
-                    )));
+                if verdict.answer_is_right == Some(false) {
+                    wrong.get_or_insert((
+                        line,
+                        "the solver and the stored answer disagree (`--answers none` ignores it)",
+                    ));
                 } else if known_status.is_some_and(|known| known != verdict.status)
                     || !is_sound(puzzle, outcome)
                 {
-                    bail!(WrongAnswer(format!("{name}:{line}: {puzzle}")));
+                    wrong.get_or_insert((line, "the solver's answer does not hold"));
                 }
                 puzzles.push((*puzzle, outcome.solutions() as u8));
                 *statuses.entry(verdict.status).or_default() += 1;
@@ -112,6 +114,9 @@ impl Dataset {
                 if worst.as_ref().is_none_or(|worst| outcome.guesses() > worst.guesses) {
                     worst = Some(Worst { line, puzzle: *puzzle, guesses: outcome.guesses() });
                 }
+            });
+            if let Some((line, why)) = wrong {
+                bail!(WrongAnswer(format!("{name}:{line}: {why}")));
             }
         }
         let (count, Some(worst)) = (puzzles.len() as u64, worst) else {

@@ -61,11 +61,11 @@ impl Solve {
 
         let tally = if self.puzzle.is_some() && output.is_terminal() {
             let draw = |Batch { rows, solver, tally }: Batch, text: &mut String| {
-                *text = solver
-                    .judge(rows, limit)
-                    .inspect(|verdict| verdict.report_in(tally))
-                    .map(|verdict| self.draw(verdict))
-                    .collect();
+                text.clear();
+                solver.judge(rows, limit, |verdict| {
+                    verdict.report_in(tally);
+                    *text += &self.draw(verdict);
+                });
             };
             run.process(&reader, String::new, draw, |text| {
                 write_main(&mut output, text.as_bytes())
@@ -79,10 +79,15 @@ impl Solve {
             write_main(&mut output, header(&own, reader.layout()).as_bytes())?;
             let solve = |Batch { rows, solver, tally }: Batch, csv: &mut CsvBuffer| {
                 csv.clear();
-                for verdict in solver.judge(rows, limit) {
-                    verdict.report_in(tally);
-                    self.write_row(verdict, csv);
-                }
+                solver.judge(
+                    rows,
+                    limit,
+                    #[inline(always)]
+                    |verdict| {
+                        verdict.report_in(tally);
+                        self.write_row(verdict, csv);
+                    },
+                );
             };
             run.process(
                 &reader,
@@ -95,13 +100,13 @@ impl Solve {
         Ok(Exit::success_if(tally.problem_count == 0))
     }
 
-    #[inline]
-    fn write_row(&self, Verdict { row, status, outcome }: Verdict, csv: &mut CsvBuffer) {
+    #[inline(always)]
+    fn write_row(&self, Verdict { row, status, outcome, .. }: Verdict, csv: &mut CsvBuffer) {
         match row.puzzle() {
             Ok(puzzle) => csv.grid(puzzle),
             Err(bad) => csv.inert(bad.text),
         };
-        csv.grid(outcome.and_then(Outcome::solution)).value(status.name().as_bytes());
+        csv.grid(outcome.and_then(Outcome::solution)).status(status);
         if let Some(limit) = self.count {
             csv.number(outcome.map(|outcome| outcome.solutions().min(limit)));
         }
@@ -111,7 +116,7 @@ impl Solve {
         csv.values(row.others()).end_row();
     }
 
-    fn draw(&self, Verdict { row, status, outcome }: Verdict) -> String {
+    fn draw(&self, Verdict { row, status, outcome, .. }: Verdict) -> String {
         let (Ok(puzzle), Some(outcome)) = (row.puzzle(), outcome) else { return String::new() };
         let count = self.count.map(|limit| format!(", count {}", outcome.solutions().min(limit)));
         let guesses = self.guesses.then(|| format!(", guesses {}", outcome.guesses()));

@@ -17,7 +17,7 @@ pub fn header(own: &[&str], layout: &Layout) -> CsvBuffer {
 }
 
 /// Writes a row as it was read, but for `change` to its puzzle and its stored answer.
-#[inline]
+#[inline(always)]
 pub fn copy_row(csv: &mut CsvBuffer, layout: &Layout, row: Row, change: impl Fn(&Grid) -> Grid) {
     match row.puzzle() {
         Ok(puzzle) => csv.grid(&change(puzzle)),

@@ -9,6 +9,7 @@ use fearless_simd::{prelude::*, u8x64, u64x8};
 
 use super::word::{any, three};
 use crate::geometry::{TRIADS, parallel_triad, table, triad_cell};
+use crate::grid::TAIL;
 use crate::{Cell, Grid};
 
 #[cfg(target_endian = "big")]
@@ -27,9 +28,6 @@ pub(super) const fn bit(triad: usize, digit: usize) -> usize {
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(super) struct Node(pub [u64; 8]);
-
-/// A grid is read and written as two overlapping vectors: its first 64 cells and its last 64.
-const TAIL: usize = 81 - 64;
 
 const fn triad_cells(position: usize) -> [u8; 64] {
     let mut indices = [0; 64];

@@ -7,13 +7,12 @@ mod table;
 
 use std::ops::Range;
 
-use memchr::{memchr, memrchr2};
+use memchr::memrchr2;
 
 pub(crate) use self::grid_lines::GridLines;
 pub(crate) use self::json::{Json, JsonShape};
 pub(crate) use self::table::Separator;
 use crate::error::Stop;
-use crate::text::count_line_ends;
 use crate::{Cause, Fault, MAX_COLUMNS, MAX_RECORD_BYTES};
 
 /// How a file is divided into records.
@@ -84,7 +83,7 @@ pub(crate) struct Record<'a> {
 }
 
 impl<'a> Record<'a> {
-    #[inline]
+    #[inline(always)]
     fn new(
         text: &'a [u8],
         fields: &'a Fields,
@@ -104,7 +103,7 @@ impl<'a> Record<'a> {
     }
 
     /// A field's value, or nothing if the record is too short to have it.
-    #[inline]
+    #[inline(always)]
     pub fn field(&self, index: usize) -> &'a [u8] {
         let Some(range) = self.fields.ranges.get(index) else { return b"" };
         let offset = self.text.len() + 1;
@@ -129,7 +128,7 @@ fn check_length(length: usize, line: u64) -> Result<(), Stop> {
 
 impl Framing {
     /// Visits each whole record, and returns how many bytes they took.
-    #[inline]
+    #[inline(always)]
     pub fn split(
         &self,
         chunk: Chunk,
@@ -150,18 +149,19 @@ impl Framing {
     /// This is the part of reading that cannot be done in parallel.
     pub fn skip_records(&self, chunk: Chunk, cursor: &mut Cursor) -> Result<usize, Stop> {
         let text = chunk.text;
-        let is_line_based = match self {
-            Self::Table(_) => memchr(b'"', text).is_none(),
-            Self::GridLines(_) => false,
-            Self::Json(json) => json.shape == JsonShape::Lines,
-        };
         // Leave the last whole line to the splitter, which has the cursor to set.
         let line_start = |end: usize| {
             memrchr2(b'\n', b'\r', &text[..end.saturating_sub(2)])
                 .map_or(0, |at| at + 1 + usize::from(text[at..].starts_with(b"\r\n")))
         };
-        let skipped = if is_line_based { line_start(line_start(text.len())) } else { 0 };
-        cursor.line += count_line_ends(&text[..skipped]);
+        let mut skipped = line_start(line_start(text.len()));
+        match (self, marks::survey(&text[..skipped])) {
+            (Self::Table(_), (lines, false))
+            | (Self::Json(Json { shape: JsonShape::Lines, .. }), (lines, _)) => {
+                cursor.line += lines
+            }
+            _ => skipped = 0,
+        }
         let rest = Chunk { text: &text[skipped..], ..chunk };
         let used = match self {
             Self::Json(json) => {

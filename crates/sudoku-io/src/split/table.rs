@@ -33,7 +33,7 @@ impl Separator {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn split(
     separator: Separator,
     chunk: Chunk,
@@ -85,7 +85,7 @@ enum Quote {
 
 impl Splitter<'_> {
     /// Returns where the record's text ends, or `None` if the chunk ends inside a quote.
-    #[inline]
+    #[inline(always)]
     fn split_record(&mut self, start: usize, is_comment: bool) -> Result<Option<usize>, Stop> {
         let text = self.chunk.text;
         self.fields.clear();

@@ -56,10 +56,15 @@ impl Check {
             if is_silent { Ok(()) } else { print(&(text + "\n")) }
         });
         let audit = |Batch { rows, solver, tally }: Batch, profile: &mut Profile| {
-            for verdict in solver.judge(rows, 2) {
-                verdict.report_in(tally);
-                profile.note(verdict);
-            }
+            solver.judge(
+                rows,
+                2,
+                #[inline(always)]
+                |verdict| {
+                    verdict.report_in(tally);
+                    profile.note(verdict);
+                },
+            );
         };
         run.process_with(&mut monitor, Profile::default, audit, |part| {
             profile.add(std::mem::take(part));

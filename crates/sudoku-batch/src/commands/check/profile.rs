@@ -72,13 +72,13 @@ fn by_power_of_two<S: Serializer>(histogram: &Histogram, serializer: S) -> Resul
 }
 
 impl Profile {
-    #[inline]
+    #[inline(always)]
     pub fn note(&mut self, verdict: Verdict) {
         let (Ok(puzzle), Some(outcome)) = (verdict.row.puzzle(), verdict.outcome) else { return };
         self.clues.0[puzzle.clues()] += 1;
         self.guesses.0[(u32::BITS - outcome.guesses().leading_zeros()) as usize] += 1;
         self.total_guesses += u64::from(outcome.guesses());
-        match verdict.answer_is_right() {
+        match verdict.answer_is_right {
             Some(true) => self.answers.right += 1,
             Some(false) => self.answers.wrong += 1,
             None => self.answers.missing += 1,

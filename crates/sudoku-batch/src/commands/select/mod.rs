@@ -113,10 +113,15 @@ impl Select {
                     sort(row, self.has_clues(row));
                 }
             } else {
-                for verdict in solver.judge(rows, 2) {
-                    verdict.count_in(tally);
-                    sort(verdict.row, self.passes(verdict));
-                }
+                solver.judge(
+                    rows,
+                    2,
+                    #[inline(always)]
+                    |verdict| {
+                        verdict.count_in(tally);
+                        sort(verdict.row, self.passes(verdict));
+                    },
+                );
             }
         };
         let (seed, mut passed) = (self.seed.or_random(), 0);
@@ -162,7 +167,7 @@ impl Select {
     }
 
     #[inline]
-    fn passes(&self, Verdict { row, status, outcome }: Verdict) -> bool {
+    fn passes(&self, Verdict { row, status, outcome, .. }: Verdict) -> bool {
         let has_guesses = |guesses: &RangeInclusive<usize>| {
             outcome.is_some_and(|outcome| guesses.contains(&(outcome.guesses() as usize)))
         };
