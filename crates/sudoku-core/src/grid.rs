@@ -86,22 +86,32 @@ impl Grid {
     /// If it is not, this returns false and empties the grid.
     #[inline(always)]
     pub fn set_from_plain(&mut self, text: &[u8]) -> bool {
-        let mut is_plain = false;
-        if let Ok(text) = <&[u8; 81]>::try_from(text) {
-            let digit = |byte: u8| if byte == b'.' { 0 } else { byte.wrapping_sub(b'0') };
-            let (mut head, mut tail) = ([0; 64], [0; 64]);
-            is_plain = true;
-            for index in 0..64 {
-                (head[index], tail[index]) = (digit(text[index]), digit(text[TAIL + index]));
-                is_plain &= head[index].max(tail[index]) <= 9;
+        match <&[u8; 81]>::try_from(text) {
+            Ok(text) => {
+                self.set_with(
+                    |cell| if text[cell] == b'.' { 0 } else { text[cell].wrapping_sub(b'0') },
+                )
             }
+            Err(_) => self.set_with(|_| u8::MAX),
+        }
+    }
+
+    /// Sets each cell to `digit(index)`, which may be called twice for an index. If any is above
+    /// 9, this returns false and empties the grid.
+    #[inline(always)]
+    pub fn set_with(&mut self, digit: impl Fn(usize) -> u8) -> bool {
+        let (mut head, mut tail, mut is_valid) = ([0; 64], [0; 64], true);
+        for index in 0..64 {
+            (head[index], tail[index]) = (digit(index), digit(TAIL + index));
+            is_valid &= head[index].max(tail[index]) <= 9;
+        }
+        if is_valid {
             self.0[TAIL..].copy_from_slice(&tail);
             self.0[..64].copy_from_slice(&head);
-        }
-        if !is_plain {
+        } else {
             *self = Self::EMPTY;
         }
-        is_plain
+        is_valid
     }
 
     fn from_any_blanks(text: &[u8]) -> Result<Self, ParseError> {
