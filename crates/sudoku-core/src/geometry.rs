@@ -106,3 +106,9 @@ macro_rules! table {
     };
 }
 pub(crate) use table;
+
+/// For each cell, a bit for each of its [`Cell::units`].
+pub(crate) static UNITS: [u32; 81] = table!(cell in 81 => {
+    let [row, column, square] = Cell(cell as u8).units();
+    1 << row | 1 << column | 1 << square
+});

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use crate::Cell;
+use crate::geometry::UNITS;
 
 /// The characters that stand for an empty cell.
 pub const BLANKS: [u8; 8] = *b".0_-*xX ";
@@ -154,9 +155,12 @@ impl Grid {
     #[inline]
     pub fn givens(&self) -> impl Iterator<Item = (Cell, u8)> + Clone {
         // Walking a bit mask avoids an unpredictable branch for each cell.
-        let mut filled = 0u128;
-        for (index, &digit) in self.0.iter().enumerate() {
-            filled |= u128::from(digit != 0) << index;
+        let mut filled = u128::from(self.0[80] != 0) << 80;
+        for (index, &eight) in self.0.as_chunks().0.iter().enumerate() {
+            // Adding 15 carries each digit but 0 into bit 4, and the product gathers those bits.
+            let flags =
+                (u64::from_le_bytes(eight) + 0x0f0f_0f0f_0f0f_0f0f) >> 4 & 0x0101_0101_0101_0101;
+            filled |= u128::from(flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * index);
         }
         (0..filled.count_ones()).map(move |_| {
             let cell = Cell(filled.trailing_zeros() as u8);
@@ -168,7 +172,7 @@ impl Grid {
     /// The first pair of cells that breaks the rules, if any does.
     pub fn clash(&self) -> Option<Clash> {
         let mut seen = [0u32; 10];
-        let units = |cell: Cell| cell.units().iter().fold(0, |mask, unit| mask | 1 << unit);
+        let units = |cell: Cell| UNITS[cell.index()];
         let (second, digit) = self.givens().find(|&(cell, digit)| {
             let before = seen[usize::from(digit)];
             seen[usize::from(digit)] |= units(cell);
@@ -182,10 +186,13 @@ impl Grid {
 
     /// Whether this grid is full, breaks no rule and keeps every given of `puzzle`.
     pub fn solves(&self, puzzle: &Self) -> bool {
-        let keeps = |all, (&digit, &given): (&u8, &u8)| all & ((given == 0) | (given == digit));
-        self.clues() == 81
-            && self.0.iter().zip(&puzzle.0).fold(true, keeps)
-            && self.clash().is_none()
+        let (mut seen, mut keeps_givens) = ([0u32; 16], true);
+        for (cell, (&digit, &given)) in self.0.iter().zip(&puzzle.0).enumerate() {
+            seen[usize::from(digit % 16)] |= UNITS[cell];
+            keeps_givens &= (given == 0) | (given == digit);
+        }
+        // Nine digits can each reach all 27 units only if every cell is filled and none clashes.
+        keeps_givens && seen[1..=9] == [(1 << 27) - 1; 9]
     }
 
     /// As `==`, which would be a call to `memcmp`.

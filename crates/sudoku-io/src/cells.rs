@@ -66,6 +66,9 @@ fn parse_other_forms(text: &[u8]) -> Result<Grid, Fault> {
     {
         return Ok(grid);
     }
+    if may_have_lost_zeros(bare) {
+        return Err(Fault::LostZeros(bare.len()));
+    }
     let wrapped = text.iter().take_while(|byte| WRAPPING.contains(byte)).count();
     let parsed = match bare.iter().position(|&byte| byte == b' ').filter(|_| bare.len() == 81) {
         Some(space) => Err(ParseError::Character { position: space + 1, found: ' ' }),
@@ -74,7 +77,6 @@ fn parse_other_forms(text: &[u8]) -> Result<Grid, Fault> {
     parsed.or_else(|error| match error {
         _ if bare.is_empty() => Err(Fault::Missing),
         _ if is_rounded_number(bare) => Err(Fault::Spreadsheet),
-        _ if may_have_lost_zeros(bare) => Err(Fault::LostZeros(bare.len())),
         // A sparse row of 81 columns is mostly commas.
         _ if bare.iter().filter(|&&byte| byte == b',').count() >= 8 => {
             any_list(text).ok_or(Fault::List)
@@ -201,7 +203,7 @@ pub(crate) fn is_rounded_number(text: &[u8]) -> bool {
 fn may_have_lost_zeros(text: &[u8]) -> bool {
     (SHORTEST_DAMAGED..81).contains(&text.len())
         && text[0] != b'0'
-        && text.iter().all(u8::is_ascii_digit)
+        && text.iter().fold(true, |all, byte| all & byte.is_ascii_digit())
 }
 
 /// The puzzle with its leading zeros put back, if `answer` solves that.

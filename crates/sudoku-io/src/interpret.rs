@@ -47,7 +47,9 @@ impl Layout {
             let is_data =
                 puzzle.is_ok() && self.puzzle.0.start > 0 && prose::may_be_id(record.field(0));
             is_data.then_some(())?;
-        } else if puzzle.is_err() && self.skips(record, rows) {
+        } else if puzzle.is_err_and(|fault| !matches!(fault, Fault::LostZeros(_)))
+            && self.skips(record, rows)
+        {
             return None;
         }
         if let (Err(Fault::LostZeros(_)), Some(slot)) = (puzzle, &self.answer)
@@ -125,7 +127,10 @@ impl Layout {
 fn push_plain(slot: &Slot, record: &Record, grids: &mut Vec<Grid>) -> bool {
     let index = grids.len();
     grids.push(Grid::EMPTY);
-    let is_plain = grids[index].set_from_plain(record.field(slot.0.start));
+    let is_plain = match slot.0.len() {
+        1 => grids[index].set_from_plain(record.field(slot.0.start)),
+        _ => record.read_short_cells(slot.0.clone(), &mut grids[index]),
+    };
     grids.truncate(index + usize::from(is_plain));
     is_plain
 }

@@ -56,15 +56,18 @@ pub(crate) fn is_comment(line: &[u8]) -> bool {
 }
 
 /// `text` without the bytes in `unwanted` at either end.
-#[inline]
+#[inline(always)]
 pub(crate) fn trim<'a>(mut text: &'a [u8], unwanted: &[u8]) -> &'a [u8] {
+    // Unlike `contains`, this is inlined and unrolled for a constant list.
+    let is_unwanted =
+        |byte: &u8| unwanted.iter().fold(false, |is, unwanted| is | (unwanted == byte));
     while let [first, rest @ ..] = text
-        && unwanted.contains(first)
+        && is_unwanted(first)
     {
         text = rest;
     }
     while let [rest @ .., last] = text
-        && unwanted.contains(last)
+        && is_unwanted(last)
     {
         text = rest;
     }

@@ -58,6 +58,8 @@ impl Details for Written {
 struct Dealer {
     block: Block,
     rows: Arc<Rows>,
+    /// Earlier blocks' rows, for their memory. Jobs may still hold some.
+    used: Vec<Arc<Rows>>,
     /// The variants of `rows`, and those of them that are not yet dealt.
     first_variant: u64,
     undealt: Range<u64>,
@@ -76,7 +78,10 @@ impl Dealer {
     fn deal(&mut self, reader: &Reader, copies: u64, tally: &mut Tally) -> Option<Result<Job>> {
         if self.undealt.is_empty() {
             reader.read_block(&mut self.block, JOB_BYTES).then_some(())?;
-            let mut rows = Rows::default();
+            let free = self.used.iter().position(|rows| Arc::strong_count(rows) == 1);
+            let mut rows = free
+                .and_then(|index| Arc::into_inner(self.used.swap_remove(index)))
+                .unwrap_or_default();
             if let Err(error) = reader.parse(&mut self.block, &mut rows) {
                 return Some(Err(error.into()));
             }
@@ -88,8 +93,8 @@ impl Dealer {
             let longest =
                 rows.iter().map(|row| row.others().map(<[u8]>::len).sum()).max().unwrap_or(0usize);
             self.variants_per_job = JOB_BYTES.div_ceil(164 + longest) as u64;
-            (self.first_variant, self.undealt, self.rows) =
-                (self.undealt.end, self.undealt.end..end, Arc::new(rows));
+            (self.first_variant, self.undealt) = (self.undealt.end, self.undealt.end..end);
+            self.used.push(std::mem::replace(&mut self.rows, Arc::new(rows)));
         }
         let variants =
             self.undealt.start..self.undealt.end.min(self.undealt.start + self.variants_per_job);

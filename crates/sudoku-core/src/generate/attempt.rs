@@ -7,6 +7,7 @@ use rand::seq::{IteratorRandom, SliceRandom};
 
 use super::lockstep::Solver;
 use super::{Generated, Kind, Recipe};
+use crate::geometry::UNITS;
 use crate::{Cell, Grid, Rng, Symmetry};
 
 /// Removal alone often gets down to this many clues. Fewer take climbing.
@@ -184,7 +185,7 @@ impl Attempt<'_> {
 
     /// Writes a random digit, other than `except`, that no given in sight of `cell` has.
     fn give(&mut self, puzzle: &mut Grid, cell: Cell, except: u8) -> Option<()> {
-        let sees = |other: Cell| cell.units().into_iter().zip(other.units()).any(|(a, b)| a == b);
+        let sees = |other: Cell| UNITS[cell.index()] & UNITS[other.index()] != 0;
         let taken = (puzzle.givens())
             .fold(1u32 << except, |taken, (other, digit)| taken | u32::from(sees(other)) << digit);
         puzzle.0[cell.index()] =

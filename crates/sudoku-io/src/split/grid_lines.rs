@@ -126,7 +126,11 @@ impl GridLines {
 
     fn classify(self, line: &[u8], row_index: usize) -> Line {
         let count = |wanted: fn(&u8) -> bool| line.iter().filter(|byte| wanted(byte)).count();
-        if is_comment(line) {
+        if let Ok(cells) = <[u8; 9]>::try_from(line)
+            && cells.iter().fold(true, |all, byte| all & matches!(byte, b'.' | b'0'..=b'9'))
+        {
+            return Line::Row(cells.map(|byte| byte.saturating_sub(b'0')));
+        } else if is_comment(line) {
             return Line::Ignored;
         } else if is_bare_separators(line) {
             let row = nine_cells(line, row_index).filter(|_| self.empties_are_blanks);
@@ -139,7 +143,9 @@ impl GridLines {
                 Line::Row(row)
             }
             _ if is_rule => Line::Ignored,
-            _ if resembles_grid(line) || parse_grid(line).is_ok() => Line::WholePuzzle,
+            _ if line.len() > 9 * 3 && (resembles_grid(line) || parse_grid(line).is_ok()) => {
+                Line::WholePuzzle
+            }
             _ => match (
                 count(|byte| byte.is_ascii_digit() || b".xX,;".contains(byte)),
                 count(|byte| byte.is_ascii_alphabetic() && !b"xX".contains(byte)),

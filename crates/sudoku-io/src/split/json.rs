@@ -1,14 +1,12 @@
-//! Splits JSON into records. Only brackets and strings are scanned here, to find where a value
-//! ends; `serde_json` reads each object.
+//! Splits JSON into records and members, by their brackets and strings alone.
+//!
+//! A value is passed on as text, so it need not be parsed, and `serde_json` would take several
+//! times as long to skip a grid as the engine takes to solve it. It only undoes escapes here.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::ops::Range;
 
-use memchr::memchr2;
-use serde::Deserializer;
-use serde::de::{MapAccess, Visitor};
-use serde_json::value::RawValue;
+use memchr::{memchr, memchr_iter, memchr2, memchr3};
 
 use super::{Chunk, Cursor, Fields, Record};
 use crate::error::Stop;
@@ -61,7 +59,11 @@ impl Json {
                 sample,
                 &mut Cursor::at_line(1),
                 |record| match record.raw().trim_ascii_start().first() {
-                    Some(b'{') => _ = members(record.raw(), |key, _| add(&unquote(key))),
+                    Some(b'{') => {
+                        _ = members(sample.text, record.span.clone(), |key, _| {
+                            add(&String::from_utf8_lossy(&decode(sample.text, key)))
+                        })
+                    }
                     Some(b'[' | b'"') => add(BARE_KEY),
                     _ => {}
                 },
@@ -155,8 +157,8 @@ impl Json {
         Ok(None)
     }
 
-    /// Puts each member in its key's column. Those with other keys follow, as `key=value`. If the
-    /// record is no valid object, its whole text is the one field.
+    /// Puts each member in its key's column. Those with other keys follow, as `key=value`. A
+    /// record that is not an object goes whole in the column for [`BARE_KEY`].
     fn read_fields(
         &self,
         text: &[u8],
@@ -164,34 +166,36 @@ impl Json {
         fields: &mut Fields,
     ) -> Result<(), Fault> {
         fields.clear();
-        let (Some(keys), value) = (&self.keys, text[span.clone()].trim_ascii()) else {
+        let Some(keys) = &self.keys else {
             fields.ranges.push(span);
             return Ok(());
         };
         fields.ranges.resize(keys.len(), 0..0);
-        let column = |key: &str| keys.iter().position(|known| known.eq_ignore_ascii_case(key));
-        if value.first() != Some(&b'{') {
-            fields.ranges[column(BARE_KEY).ok_or(Fault::Json)?] = span;
+        let column =
+            |key: &[u8]| keys.iter().position(|known| known.as_bytes().eq_ignore_ascii_case(key));
+        if text[span.clone()].trim_ascii_start().first() != Some(&b'{') {
+            fields.ranges[column(BARE_KEY.as_bytes()).ok_or(Fault::Json)?] = span;
             return Ok(());
         }
-        let read = members(value, |key, value| {
-            let (key, value) = (unquote(key), unquote(value));
-            match (column(&key).filter(|&column| fields.ranges[column].is_empty()), value) {
-                (Some(column), Cow::Borrowed(value)) if !value.is_empty() => {
-                    let start = value.as_ptr().addr() - text.as_ptr().addr();
-                    fields.ranges[column] = start..start + value.len();
+        let has_escapes = memchr(b'\\', &text[span.clone()]).is_some();
+        let read = members(text, span, |key, value| {
+            let key =
+                if has_escapes { decode(text, key) } else { text[contents(text, key)].into() };
+            match column(&key).filter(|&column| fields.ranges[column].is_empty()) {
+                Some(column) if !has_escapes => fields.ranges[column] = contents(text, value),
+                Some(column) => {
+                    fields.ranges[column] =
+                        fields.rewrite(text, |out| out.extend(&*decode(text, value)))
                 }
-                (Some(column), value) => {
-                    fields.ranges[column] = fields.rewrite(text, |out| out.extend(value.bytes()))
-                }
-                (None, value) => {
-                    let surplus =
-                        fields.rewrite(text, |out| out.extend(format!("{key}={value}").bytes()));
+                None => {
+                    let surplus = fields.rewrite(text, |out| {
+                        out.extend([&*key, b"=", &decode(text, value)].concat())
+                    });
                     fields.ranges.push(surplus);
                 }
             }
         });
-        read.map_err(|_| {
+        read.ok_or_else(|| {
             fields.clear();
             Fault::Json
         })
@@ -229,42 +233,58 @@ fn value_length(text: &[u8], line: u64) -> Result<Option<usize>, Stop> {
     Ok(None)
 }
 
-/// A string's contents, nothing for null, and any other value as it is written.
-fn unquote(value: &RawValue) -> Cow<'_, str> {
-    let text = value.get();
-    match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
-        Some(inner) if inner.contains('\\') => {
-            serde_json::from_str(text).map_or(inner.into(), Cow::Owned)
-        }
-        Some(inner) => inner.into(),
-        None if text == "null" => "".into(),
-        None => text.into(),
+/// The value with its escapes undone, if it is a string that has any.
+#[inline]
+fn unescape(value: &[u8]) -> Option<String> {
+    (value.first() == Some(&b'"') && memchr(b'\\', value).is_some())
+        .then(|| serde_json::from_slice(value).ok())?
+}
+
+/// Where a value's text is: inside a string's quotes, nowhere for null, else all of it.
+#[inline]
+fn contents(text: &[u8], value: Range<usize>) -> Range<usize> {
+    match &text[value.clone()] {
+        [b'"', .., b'"'] => value.start + 1..value.end - 1,
+        b"null" => 0..0,
+        _ => value,
     }
 }
 
-/// Visits each key and value of an object.
-fn members<'a>(
-    object: &'a [u8],
-    visit: impl FnMut(&'a RawValue, &'a RawValue),
-) -> serde_json::Result<()> {
-    struct Members<F>(F);
+fn decode(text: &[u8], value: Range<usize>) -> Cow<'_, [u8]> {
+    unescape(&text[value.clone()])
+        .map_or_else(|| text[contents(text, value)].into(), |value| value.into_bytes().into())
+}
 
-    impl<'a, F: FnMut(&'a RawValue, &'a RawValue)> Visitor<'a> for Members<F> {
-        type Value = ();
-
-        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-            f.write_str("an object")
-        }
-
-        fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<(), M::Error> {
-            while let Some((key, value)) = map.next_entry()? {
-                self.0(key, value);
-            }
-            Ok(())
-        }
+/// Visits each key and value of the object that is all of `text[span]`, if it is one.
+#[inline]
+fn members(
+    text: &[u8],
+    span: Range<usize>,
+    mut visit: impl FnMut(Range<usize>, Range<usize>),
+) -> Option<()> {
+    let text = &text[..span.end];
+    let skip_spaces = |at: usize| text.len() - text[at..].trim_ascii_start().len();
+    let value_after = |mark: u8, at: usize| {
+        let start = skip_spaces((text.get(at) == Some(&mark)).then_some(at + 1)?);
+        let length = plain_array_length(&text[start..])
+            .or_else(|| value_length(&text[start..], 0).ok()?)?;
+        (length > 0).then_some(start..start + length)
+    };
+    let (mut mark, mut at) = (b'{', skip_spaces(span.start));
+    while mark == b'{' || text.get(at) != Some(&b'}') {
+        let key = value_after(mark, at).filter(|key| text[key.start] == b'"')?;
+        let value = value_after(b':', skip_spaces(key.end))?;
+        (mark, at) = (b',', skip_spaces(value.end));
+        visit(key, value);
     }
+    (skip_spaces(at + 1) == text.len()).then_some(())
+}
 
-    let mut deserializer = serde_json::Deserializer::from_slice(object);
-    deserializer.deserialize_map(Members(visit))?;
-    deserializer.end()
+/// A shortcut for a member that is an array of numbers: its brackets balance before the next key.
+#[inline]
+fn plain_array_length(text: &[u8]) -> Option<usize> {
+    (text.first() == Some(&b'[')).then_some(())?;
+    let array = &text[..memchr3(b'"', b'{', b'}', text)?];
+    let is_balanced = memchr_iter(b'[', array).count() == memchr_iter(b']', array).count();
+    array.iter().rposition(|&byte| byte == b']').filter(|_| is_balanced).map(|last| last + 1)
 }

@@ -8,6 +8,7 @@ mod table;
 use std::ops::Range;
 
 use memchr::memrchr2;
+use sudoku_core::Grid;
 
 pub(crate) use self::grid_lines::GridLines;
 pub(crate) use self::json::{Json, JsonShape};
@@ -110,6 +111,22 @@ impl<'a> Record<'a> {
         self.text
             .get(range.clone())
             .unwrap_or_else(|| &self.fields.rewritten[range.start - offset..range.end - offset])
+    }
+
+    /// Reads 81 fields into `grid` if each is empty or one character, without a branch for each.
+    #[inline(always)]
+    pub fn read_short_cells(&self, columns: Range<usize>, grid: &mut Grid) -> bool {
+        let Some(ranges) = self.fields.ranges.get(columns).and_then(<[_]>::as_array::<81>) else {
+            return false;
+        };
+        let (mut cells, mut lengths) = ([0; 81], 0);
+        for (cell, range) in cells.iter_mut().zip(ranges) {
+            let (byte, length) =
+                (self.text.get(range.start).copied().unwrap_or(0), range.end - range.start);
+            *cell = std::hint::select_unpredictable((length == 0) | (byte == b' '), b'.', byte);
+            lengths |= length;
+        }
+        lengths == 1 && grid.set_from_plain(&cells)
     }
 
     pub fn fields(&self) -> impl Iterator<Item = &'a [u8]> + Clone {

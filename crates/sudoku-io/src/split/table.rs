@@ -6,13 +6,11 @@
 
 use std::ops::Range;
 
-use memchr::{memchr, memchr2};
-
 use super::marks::Marks;
 use super::{Chunk, Cursor, Fields, Record};
 use crate::Cause;
 use crate::error::Stop;
-use crate::text::{count_line_ends, is_comment, past_line_end};
+use crate::text::{is_comment, past_line_end};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Separator {
@@ -90,7 +88,14 @@ impl Splitter<'_> {
         let text = self.chunk.text;
         self.fields.clear();
         let (mut field_start, mut quoted) = (start, None);
+        let skips_empty_fields = self.separator == Separator::Spaces;
         loop {
+            if quoted.is_none() && !skips_empty_fields {
+                self.marks.take_separators(|at| {
+                    self.fields.ranges.push(field_start..at);
+                    field_start = at + 1;
+                });
+            }
             let at = self.marks.next();
             let byte = text.get(at).copied().unwrap_or(b'\n');
             if byte == b'"' {
@@ -103,7 +108,7 @@ impl Splitter<'_> {
                 }
                 continue;
             }
-            if at > field_start || self.separator != Separator::Spaces {
+            if !skips_empty_fields || at > field_start {
                 self.fields.ranges.push(quoted.take().unwrap_or(field_start..at));
             }
             if byte == b'\n' || byte == b'\r' {
@@ -113,6 +118,7 @@ impl Splitter<'_> {
         }
     }
 
+    #[inline(always)]
     fn open_quote(&mut self, open: usize, is_comment: bool) -> Result<Quote, Stop> {
         let Chunk { text, is_last } = self.chunk;
         let [separator, other_separator] = self.separator.bytes();
@@ -121,49 +127,33 @@ impl Splitter<'_> {
                 .is_none_or(|byte| [separator, other_separator, b'\n', b'\r'].contains(byte))
         };
 
-        let mut close = self.marks.next();
-        if text.get(close) == Some(&b'"') && ends_field(close + 1) {
-            return Ok(Quote::Field(open + 1..close));
-        }
-        let mut has_doubled_quotes = false;
-        let is_closed = loop {
-            // A quote in a comment cannot reach past the line.
-            let rest = &text[close..];
-            let found = if is_comment {
-                memchr::memchr3(b'"', b'\n', b'\r', rest)
-            } else {
-                memchr(b'"', rest)
-            };
-            close += found.unwrap_or(rest.len());
-            match text[close..] {
-                [b'"', b'"', ..] => (close, has_doubled_quotes) = (close + 2, true),
-                [b'"', ..] => break true,
-                _ => break false,
+        let (mut has_doubled_quotes, mut line_ends) = (false, 0);
+        let close = loop {
+            self.marks.skip_separators();
+            let at = self.marks.next();
+            match text[at..] {
+                [b'"', b'"', ..] => (has_doubled_quotes, _) = (true, self.marks.next()),
+                [b'"', ..] => break at,
+                // A quote in a comment cannot reach past the line.
+                _ if is_comment => {
+                    self.marks.seek(at);
+                    return Ok(Quote::Literal);
+                }
+                [] if is_last => return Err(Cause::UnclosedQuote.at(self.line)),
+                [] => return Ok(Quote::NeedsMoreInput),
+                [b'\r', b'\n', ..] => {}
+                _ => line_ends += 1,
             }
         };
-        if !is_closed && is_comment {
-            self.marks.seek(close);
-            return Ok(Quote::Literal);
-        } else if !is_closed {
-            return if is_last {
-                Err(Cause::UnclosedQuote.at(self.line))
-            } else {
-                Ok(Quote::NeedsMoreInput)
-            };
-        }
-
-        self.marks.seek(close + 1);
-        let value = &text[open + 1..close];
         let padding =
             text[close + 1..].iter().take_while(|&&byte| byte == b' ' && byte != separator).count();
         let is_whole_field = ends_field(close + 1 + padding);
-        if memchr2(b'\n', b'\r', value).is_some() {
-            if !is_whole_field {
-                // That was most likely the opening quote of a later row.
-                return Err(Cause::UnclosedQuote.at(self.line));
-            }
-            self.line += count_line_ends(value);
+        if line_ends > 0 && !is_whole_field {
+            // That was most likely the opening quote of a later row.
+            return Err(Cause::UnclosedQuote.at(self.line));
         }
+        self.line += line_ends;
+        let value = &text[open + 1..close];
         Ok(match (is_whole_field, has_doubled_quotes) {
             (false, _) => Quote::Literal,
             (true, false) => Quote::Field(open + 1..close),
@@ -174,10 +164,10 @@ impl Splitter<'_> {
     }
 }
 
-fn undouble_quotes(mut value: &[u8], out: &mut Vec<u8>) {
-    while let Some(at) = memchr(b'"', value) {
-        out.extend_from_slice(&value[..=at]);
-        value = &value[at + 2..];
-    }
-    out.extend_from_slice(value);
+fn undouble_quotes(value: &[u8], out: &mut Vec<u8>) {
+    let mut is_first = false;
+    out.extend(value.iter().filter(|&&byte| {
+        is_first = byte == b'"' && !is_first;
+        !is_first
+    }));
 }

@@ -54,7 +54,8 @@ class Result:
 
     def __repr__(self) -> str:
         counts = zip(_STATUSES, np.bincount(self._codes), strict=False)
-        return f"<Result: {', '.join(f'{count} {name}' for name, count in counts if count) or 'empty'}>"
+        parts = [f"{count} {name}" for name, count in counts if count]
+        return f"<Result: {', '.join(parts) or 'empty'}>"
 
     def __getstate__(self) -> dict[str, Any]:
         return {

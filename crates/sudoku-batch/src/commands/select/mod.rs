@@ -9,7 +9,7 @@ use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 use sudoku_core::Status;
-use sudoku_io::{CsvBuffer, Row};
+use sudoku_io::{CsvBuffer, Layout, Row};
 
 use self::sample::Sample;
 use crate::args::{InputArgs, OutputArgs, RunArgs, SeedArg, one_of, range};
@@ -95,22 +95,10 @@ impl Select {
         rest.iter_mut().try_for_each(|rest| rest.write(header.as_bytes()))?;
 
         let work = |Batch { rows, solver, tally }: Batch, sorted: &mut Sorted| {
-            let mut sort = |row: Row, passes: bool| {
-                let csv = if passes || self.sample.is_some() {
-                    &mut sorted.chosen
-                } else {
-                    &mut sorted.rest
-                };
-                let start = csv.as_bytes().len();
-                if passes || self.rest.is_some() {
-                    copy_row(csv, reader.layout(), row, |grid| *grid);
-                }
-                sorted.passed.extend(passes.then_some(start..csv.as_bytes().len()));
-            };
             if self.status.is_empty() && self.guesses.is_none() {
                 for row in rows.iter() {
                     tally.note_if_malformed(row);
-                    sort(row, self.has_clues(row));
+                    self.sort(row, self.has_clues(row), reader.layout(), sorted);
                 }
             } else {
                 solver.judge(
@@ -119,7 +107,7 @@ impl Select {
                     #[inline(always)]
                     |verdict| {
                         verdict.count_in(tally);
-                        sort(verdict.row, self.passes(verdict));
+                        self.sort(verdict.row, self.passes(verdict), reader.layout(), sorted);
                     },
                 );
             }
@@ -159,14 +147,27 @@ impl Select {
         Ok(Exit::success_if(tally.problem_count == 0 || !self.status.is_empty()))
     }
 
-    #[inline]
+    #[inline(always)]
+    fn sort(&self, row: Row, passes: bool, layout: &Layout, sorted: &mut Sorted) {
+        let csv =
+            if passes || self.sample.is_some() { &mut sorted.chosen } else { &mut sorted.rest };
+        let start = csv.as_bytes().len();
+        if passes || self.rest.is_some() {
+            copy_row(csv, layout, row, |grid| *grid);
+        }
+        if passes {
+            sorted.passed.push(start..csv.as_bytes().len());
+        }
+    }
+
+    #[inline(always)]
     fn has_clues(&self, row: Row) -> bool {
         self.clues
             .as_ref()
             .is_none_or(|clues| row.puzzle().is_ok_and(|puzzle| clues.contains(&puzzle.clues())))
     }
 
-    #[inline]
+    #[inline(always)]
     fn passes(&self, Verdict { row, status, outcome, .. }: Verdict) -> bool {
         let has_guesses = |guesses: &RangeInclusive<usize>| {
             outcome.is_some_and(|outcome| guesses.contains(&(outcome.guesses() as usize)))
