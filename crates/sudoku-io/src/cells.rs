@@ -75,7 +75,7 @@ fn parse_other_forms(text: &[u8]) -> Result<Grid, Fault> {
         None => Grid::from_ascii(bare),
     };
     parsed.or_else(|error| match error {
-        _ if bare.is_empty() => Err(Fault::Missing),
+        _ if is_null(bare) => Err(Fault::Missing),
         _ if is_rounded_number(bare) => Err(Fault::Spreadsheet),
         // A sparse row of 81 columns is mostly commas.
         _ if bare.iter().filter(|&&byte| byte == b',').count() >= 8 => {
@@ -99,10 +99,16 @@ pub(crate) fn parse_cell(field: &[u8]) -> Option<u8> {
                 Some(digit - b'0')
             }
             [blank] => BLANKS.contains(blank).then_some(0),
-            [] | b"null" | b"None" | b"NaN" | b"nan" | b"NA" => Some(0),
-            _ => None,
+            other => is_null(other).then_some(0),
         },
     }
+}
+
+/// Nothing, as JSON, Python, R or a spreadsheet writes it.
+fn is_null(text: &[u8]) -> bool {
+    ["", "null", "none", "nan", "na", "n/a"]
+        .iter()
+        .any(|null| text.eq_ignore_ascii_case(null.as_bytes()))
 }
 
 /// Exactly `N` fields, each one cell.

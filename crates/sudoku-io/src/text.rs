@@ -47,11 +47,12 @@ pub(crate) fn line_at(text: &[u8], start: usize, is_last: bool) -> Option<(&[u8]
     Some((&text[start..end], next))
 }
 
+/// A Markdown code fence counts too: it comes along when data is copied from a page.
 #[inline]
 pub(crate) fn is_comment(line: &[u8]) -> bool {
     matches!(
         line.iter().position(|&byte| byte != b' ').map(|at| &line[at..]),
-        Some([b'#', ..] | [b'/', b'/', ..])
+        Some([b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..])
     )
 }
 

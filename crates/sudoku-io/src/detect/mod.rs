@@ -92,31 +92,31 @@ fn candidates(head: Chunk) -> Vec<Sample> {
     );
 
     if samples.iter().all(|sample| 2 * sample.score().lines <= sample.records.len()) {
-        samples.extend(grid_candidates(head, contents.map(|(start, ..)| start)));
+        samples.extend(grid_candidate(head, contents.map(|(start, ..)| start)));
     }
     samples
 }
 
-/// Grids of nine lines, from the top or from one of the next few `line_starts`: a date or column
-/// numbers above the first grid can pass for one of its rows.
-fn grid_candidates(
-    head: Chunk,
-    line_starts: impl Iterator<Item = usize>,
-) -> impl Iterator<Item = Sample> {
+/// Grids of nine lines, from the top or from one of the next few `line_starts`: a date, column
+/// numbers or an empty row above the first grid can pass for one of its rows.
+fn grid_candidate(head: Chunk, line_starts: impl Iterator<Item = usize>) -> Option<Sample> {
     const ENOUGH: usize = 128 << 10;
     let head = Chunk {
         text: &head.text[..head.text.len().min(ENOUGH)],
         is_last: head.is_last && head.text.len() <= ENOUGH,
     };
-    let blanks = GridLines::with_blanks_of(head.text);
+    let blanks = GridLines::with_blanks_of(head.text)?;
     let styles = [(0, false), (0, true), (1, false), (2, false)]
         .map(|(spacers, double_spaced)| GridLines { spacers, double_spaced, ..blanks });
+    let styles = styles.into_iter().filter(|style| style.spacers == 0 || style.empties_are_blanks);
     let starts = [0].into_iter().chain(line_starts.skip(1).take(4)).filter(|&start| start < ENOUGH);
-    starts.filter_map(move |start| {
-        let styles =
-            styles.into_iter().filter(|style| style.spacers == 0 || style.empties_are_blanks);
-        let samples = styles.map(|style| Sample::new(Framing::GridLines(style), head, start));
-        samples.min_by_key(|sample| (Reverse(sample.score()), sample.records.len()))
+    let samples = starts.flat_map(|start| {
+        styles.clone().map(move |style| Sample::new(Framing::GridLines(style), head, start))
+    });
+    samples.min_by_key(|sample| {
+        // Skipping the rows of a damaged grid must not look better than reporting it.
+        let skips_rows = GridLines::with_blanks_of(&head.text[..sample.first_byte]).is_some();
+        (Reverse(sample.score()), sample.records.len() + usize::from(skips_rows))
     })
 }
 
@@ -201,6 +201,13 @@ fn refusal(text: &[u8], mut samples: Vec<Sample>, rows: &Rows) -> Stop {
     }
     if let Some((row, Err(bad))) = rows.iter().next().map(|row| (row, row.puzzle())) {
         return describe(format!("{}: {}", bad.fault, excerpt(bad.text)), Some(row.line()));
+    }
+    let mut grids = samples
+        .iter()
+        .filter(|sample| matches!(sample.framing, Framing::GridLines(_)))
+        .flat_map(|sample| &sample.records);
+    if let Some((fault, line)) = grids.find_map(|grid| Some((grid.fault?, grid.line))) {
+        return describe(fault.to_string(), Some(line));
     }
     match samples[0].records.first() {
         Some(first) => {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::prose::may_be_id;
+use crate::Fault;
 use crate::cells::{parse_cell, resembles_grid};
 use crate::error::Stop;
 use crate::layout::Slot;
@@ -16,6 +17,7 @@ pub(super) struct SampleRecord {
     pub fields: Strings,
     pub span: Range<usize>,
     pub line: u64,
+    pub fault: Option<Fault>,
     has_line_break: bool,
 }
 
@@ -101,7 +103,13 @@ impl Sample {
                         .for_each(|field| fields.push(field));
                     let span = first_byte + record.span.start..first_byte + record.span.end;
                     let has_line_break = count_line_ends(record.raw()) > 0;
-                    records.push(SampleRecord { fields, span, line: record.line, has_line_break });
+                    records.push(SampleRecord {
+                        fields,
+                        span,
+                        line: record.line,
+                        fault: record.fault,
+                        has_line_break,
+                    });
                 }
             },
         );

@@ -42,21 +42,25 @@ struct Partial {
 }
 
 impl GridLines {
-    /// Reads the blanks from the rows that hold a digit, where there is no doubt.
-    pub fn with_blanks_of(text: &[u8]) -> Self {
+    /// Reads the blanks from the rows of which there is no doubt. `None` if there are no such rows.
+    pub fn with_blanks_of(text: &[u8]) -> Option<Self> {
+        let has_any = |line: &[u8], bytes: &[u8]| line.iter().any(|byte| bytes.contains(byte));
         let lines = text.split(|byte| b"\r\n".contains(byte)).take(2000);
         let rows = lines
-            .filter(|line| line.iter().any(u8::is_ascii_digit) && nine_cells(line, 0).is_some());
-        let written_blank = |line: &[u8]| line.iter().any(|byte| b".0_-*xX".contains(byte));
-        Self {
-            dashes_are_blanks: rows.clone().any(|line| line.contains(&b'-')),
-            empties_are_blanks: rows.clone().any(|line| {
-                nine_cells(line, 0).is_some_and(|row| row.contains(&0))
-                    && (!written_blank(line) || line.windows(2).any(|pair| pair == b",,"))
-            }),
+            .filter(|line| has_any(line, b"0123456789."))
+            .filter_map(|line| Some((line, nine_cells(line, 0)?)));
+        let has_empty_cell = |(line, row): (&[u8], [u8; 9])| {
+            row.contains(&0)
+                && (!has_any(line, b".0_-*xX") || line.windows(2).any(|pair| pair == b",,"))
+        };
+        rows.clone().next().map(|_| Self {
+            dashes_are_blanks: rows
+                .clone()
+                .any(|(line, row)| line.contains(&b'-') && row != [0; 9]),
+            empties_are_blanks: rows.clone().any(has_empty_cell),
             spacers: 0,
             double_spaced: false,
-        }
+        })
     }
 
     pub(super) fn split(

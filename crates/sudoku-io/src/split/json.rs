@@ -10,7 +10,7 @@ use memchr::{memchr, memchr_iter, memchr2, memchr3};
 
 use super::{Chunk, Cursor, Fields, Record};
 use crate::error::Stop;
-use crate::text::{count_line_ends, line_at};
+use crate::text::{count_line_ends, is_comment, line_at};
 use crate::{Cause, Fault, MAX_COLUMNS, MAX_JSON_DEPTH};
 
 /// Where the records stand.
@@ -108,7 +108,7 @@ impl Json {
                 if line.len() > MAX_JSON_DEPTH {
                     value_length(line.trim_ascii_start(), cursor.line)?;
                 }
-                if !line.trim_ascii().is_empty() && !crate::text::is_comment(line) {
+                if !line.trim_ascii().is_empty() && !is_comment(line) {
                     return Ok(Some((*at..*at + line.len(), next)));
                 }
                 (*at, cursor.line) = (next, cursor.line + 1);
@@ -124,6 +124,11 @@ impl Json {
                     (length, cursor.line) = (next - *at, cursor.line + 1);
                 }
                 b' ' | b'\t' => {}
+                b'#' | b'/' | b'`' => match line_at(text, *at, is_last) {
+                    Some((line, _)) if is_comment(line) => length = line.len(),
+                    Some(_) => return Err(Cause::Json("this is not valid JSON").at(cursor.line)),
+                    None => break,
+                },
                 b',' if is_inside => {}
                 b']' if is_inside => cursor.array = ArrayState::After,
                 b'[' if self.shape != JsonShape::Values && cursor.array == ArrayState::Before => {

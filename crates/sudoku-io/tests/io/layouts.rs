@@ -212,6 +212,13 @@ pub fn every_layout(n: usize) -> Vec<(&'static str, bool, String)> {
                 lines(p, |r, row| format!("{r},{}\n", cells(row, "0", ","))).concat()
             }),
         ),
+        (
+            "9x9 csv, title",
+            false,
+            file(n, "Report,,,,,,,,\n,,,,,,,,\n", |_, p, _| boxed(p, "", ",", ",", "")),
+        ),
+        ("fenced", false, array("```json\n[", "]\n```\n", &|p, _| board(p, ","))),
+        ("null answers", false, file(n, "puzzle,solution\n", |_, p, _| format!("{p},NA\n"))),
         ("boards", false, file(n, "", |_, p, _| board(p, ",\n ") + "\n")),
         ("array of boards", false, array("[", "]", &|p, _| nested(p, "null", ",", ","))),
         ("array of strings", false, array("[\n", "\n]\n", &|p, _| format!("  \"{p}\""))),
