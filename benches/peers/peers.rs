@@ -25,7 +25,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             ours.extend(rows?.puzzles());
         }
         ours = ours.iter().cycle().take(ours.len().max(FEWEST_PUZZLES)).copied().collect();
-        let theirs: Vec<Sudoku> = ours.iter().filter_map(|grid| Sudoku::from_bytes(*grid.digits()).ok()).collect();
+        let theirs: Vec<Sudoku> =
+            ours.iter().filter_map(|grid| Sudoku::from_bytes(*grid.digits()).ok()).collect();
         let name = path.rsplit('/').next().unwrap_or_default();
 
         let mut outcomes = engine.solve_all(&ours);
@@ -34,17 +35,34 @@ fn main() -> Result<(), Box<dyn Error>> {
                 return Err(format!("the solvers disagree on {}", puzzle.to_str_line()).into());
             }
         }
-        let peer = || theirs.iter().for_each(|puzzle| _ = black_box(puzzle.solutions_up_to_buffer(&mut [[0; 81]; 1], 2)));
+        let peer = || {
+            theirs.iter().for_each(|puzzle| {
+                _ = black_box(puzzle.solutions_up_to_buffer(&mut [[0; 81]; 1], 2))
+            })
+        };
         race(name, "batch", ours.len(), peer, || engine.count_all(&ours, 2, &mut outcomes));
-        race(name, "one a call", ours.len(), peer, || ours.iter().for_each(|puzzle| _ = black_box(sudoku_core::solve(puzzle))));
+        race(name, "one a call", ours.len(), peer, || {
+            ours.iter().for_each(|puzzle| _ = black_box(sudoku_core::solve(puzzle)))
+        });
         if outcomes.iter().all(|outcome| outcome.solutions() == 1) {
-            let peer = || theirs[..FEWEST_PUZZLES].iter().for_each(|puzzle| _ = black_box(puzzle.canonicalized()));
-            race(name, "canonical", FEWEST_PUZZLES, peer, || ours[..FEWEST_PUZZLES].iter().for_each(|puzzle| _ = black_box(puzzle.canonical())));
+            let peer = || {
+                theirs[..FEWEST_PUZZLES]
+                    .iter()
+                    .for_each(|puzzle| _ = black_box(puzzle.canonicalized()))
+            };
+            race(name, "canonical", FEWEST_PUZZLES, peer, || {
+                ours[..FEWEST_PUZZLES].iter().for_each(|puzzle| _ = black_box(puzzle.canonical()))
+            });
         }
     }
     let count = 8192;
-    let peer = || (0..count).for_each(|_| _ = black_box(Sudoku::generate_with_symmetry(sudoku::Symmetry::None)));
-    race("minimal puzzles", "generate", count, peer, || _ = black_box(Recipe::default().attempt(&mut engine, 1, 0..count as u64, |_| true)));
+    let peer = || {
+        (0..count)
+            .for_each(|_| _ = black_box(Sudoku::generate_with_symmetry(sudoku::Symmetry::None)))
+    };
+    race("minimal puzzles", "generate", count, peer, || {
+        _ = black_box(Recipe::default().attempt(&mut engine, 1, 0..count as u64, |_| true))
+    });
     Ok(())
 }
 

@@ -1,5 +1,7 @@
 //! The vector of bits that the rules compute on.
 
+use std::hint::black_box;
+use std::mem::MaybeUninit;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use fearless_simd::{Simd, u16x16, u64x2, u64x4};
@@ -55,7 +57,18 @@ pub(super) use apart;
 
 #[inline(never)]
 pub(super) fn call_apart<S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
-    simd.vectorize(body)
+    #[repr(align(64))]
+    struct CacheLine(MaybeUninit<u8>);
+
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            // Without an aligned local, the compiler leaves the frame unaligned, and most spilled
+            // vectors then straddle two cache lines.
+            black_box(&mut CacheLine(MaybeUninit::uninit()).0);
+            body()
+        },
+    )
 }
 
 /// Independent truth values side by side.
