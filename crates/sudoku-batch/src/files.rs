@@ -67,7 +67,7 @@ impl Files {
             bail!("standard input can be only one of the inputs");
         }
         self.inputs.extend(Handle::stdin());
-        Ok(Reader::from_stream("<stdin>", io::stdin(), options)?)
+        Ok(Reader::stdin(options)?)
     }
 
     pub fn write(&mut self, path: Option<&Path>) -> Result<Output> {

@@ -32,6 +32,7 @@ mod compress;
 mod container;
 mod detect;
 mod error;
+mod hints;
 mod interpret;
 mod layout;
 mod output;

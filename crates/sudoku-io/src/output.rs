@@ -10,6 +10,7 @@ use tempfile::TempPath;
 
 use crate::compress::Compressor;
 use crate::error::Stop;
+use crate::hints::{Reservation, widen_pipe};
 use crate::{Error, printable};
 
 /// The temporary files of all unfinished outputs.
@@ -34,6 +35,7 @@ pub struct Output {
     file: File,
     compressor: Option<Compressor>,
     rename: Option<Rename>,
+    reservation: Option<Reservation>,
 }
 
 struct Rename {
@@ -45,13 +47,11 @@ impl Output {
     /// Standard output, unbuffered.
     pub fn stdout() -> Result<Self, Error> {
         let name = "standard output".to_owned();
-        let file = Handle::stdout().and_then(|stdout| stdout.as_file().try_clone());
-        Ok(Self {
-            file: file.map_err(|error| Stop::from(error).in_file(&name))?,
-            name,
-            compressor: None,
-            rename: None,
-        })
+        let file = Handle::stdout()
+            .and_then(|stdout| stdout.as_file().try_clone())
+            .map_err(|error| Stop::from(error).in_file(&name))?;
+        widen_pipe(&file);
+        Ok(Self { name, file, compressor: None, rename: None, reservation: None })
     }
 
     /// Starts writing `path`, compressed on up to `threads` if it ends in `.gz` or `.zst`.
@@ -62,7 +62,9 @@ impl Output {
         let create = || {
             let compressor = Compressor::for_path(path, threads)?;
             let (file, rename) = open(path)?;
-            Ok(Self { name: name.clone(), file, compressor, rename })
+            let is_new = rename.as_ref().is_some_and(|rename| !rename.target.exists());
+            let reservation = Reservation::if_helpful(&file).filter(|_| is_new);
+            Ok(Self { name: name.clone(), file, compressor, rename, reservation })
         };
         create().map_err(|error: io::Error| Stop::from(error).in_file(&name))
     }
@@ -95,7 +97,12 @@ impl Output {
     pub fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let written = match &mut self.compressor {
             Some(compressor) => compressor.write(bytes, &mut self.file),
-            None => self.file.write_all(bytes),
+            None => {
+                self.reservation
+                    .iter_mut()
+                    .for_each(|space| space.before_writing(&self.file, bytes.len()));
+                self.file.write_all(bytes)
+            }
         };
         written.map_err(|error| Stop::from(error).in_file(&self.name))
     }
@@ -104,7 +111,8 @@ impl Output {
     pub fn flush(&mut self) -> Result<(), Error> {
         let flushed =
             self.compressor.as_mut().map_or(Ok(()), |compressor| compressor.finish(&mut self.file));
-        flushed.map_err(|error| Stop::from(error).in_file(&self.name))
+        let released = self.reservation.take().map_or(Ok(()), |space| space.release(&self.file));
+        flushed.and(released).map_err(|error| Stop::from(error).in_file(&self.name))
     }
 
     /// Completes the output and gives it its name.

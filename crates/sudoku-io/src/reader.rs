@@ -12,6 +12,7 @@ use fearless_simd::{Level, dispatch};
 use crate::container::{self, Stream, Unwrapped};
 use crate::detect::detect;
 use crate::error::Stop;
+use crate::hints::widen_pipe;
 use crate::split::{Chunk, Cursor};
 use crate::{Error, Layout, MAX_RECORD_BYTES, Notes, ReadOptions, Rows, printable};
 
@@ -100,7 +101,15 @@ impl Reader {
         open().map_err(|stop| stop.in_file(&name))
     }
 
-    /// Reads from any stream, such as standard input. `name` is for messages.
+    /// Reads standard input.
+    pub fn stdin(options: &ReadOptions) -> Result<Self, Error> {
+        if let Ok(stdin) = same_file::Handle::stdin() {
+            widen_pipe(stdin.as_file());
+        }
+        Self::from_stream("<stdin>", io::stdin(), options)
+    }
+
+    /// Reads from any stream. `name` is for messages.
     pub fn from_stream(
         name: &str,
         stream: impl Read + Send + 'static,

@@ -118,9 +118,10 @@ impl Bench {
                 time: self.time,
                 scratch: scratch.path(),
             };
-            let progress = Progress::new(!self.quiet, Some(datasets.len() as u64));
-            for (dataset, done) in datasets.iter_mut().zip(0..) {
-                progress.show(done, || dataset.report.name.clone());
+            let progress = Progress::new(!self.quiet, None);
+            let sets = datasets.len();
+            for (dataset, number) in datasets.iter_mut().zip(1..) {
+                progress.show(0, || format!("{} ({number} of {sets})", dataset.report.name));
                 dataset.report.timings = plan.measure(dataset)?;
             }
         }
