@@ -10,6 +10,17 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 use sudoku_core::{BLANKS, Backend};
 use sudoku_io::ReadOptions;
 
+// The flags of a command that reads a dataset and writes rows. A doc comment would show in --help.
+#[derive(Args)]
+pub struct RowArgs {
+    #[command(flatten)]
+    pub input: InputArgs,
+    #[command(flatten)]
+    pub output: OutputArgs,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
@@ -40,8 +51,8 @@ impl ColumnArgs {
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
     /// Write the CSV here, whole or not at all; .gz and .zst compress [default: standard output]
-    #[arg(short, long, value_name = "OUT")]
-    pub output: Option<PathBuf>,
+    #[arg(id = "output", short, long, value_name = "OUT")]
+    pub path: Option<PathBuf>,
     /// The character for an empty cell
     #[arg(long, value_name = "CHAR", default_value = ".", value_parser = blank, allow_hyphen_values = true)]
     pub blank: u8,

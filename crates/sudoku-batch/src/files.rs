@@ -1,6 +1,5 @@
 //! Opens a command's inputs and outputs, and keeps them from overwriting one another.
 
-use std::fmt;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -12,16 +11,14 @@ use sudoku_io::{Output, ReadOptions, Reader};
 use crate::signals::clean_up_on_signals;
 
 /// The main output's pipe was closed, as `| head` does. That ends a command quietly.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("the output was closed")]
 pub struct ReaderLeft;
 
-impl fmt::Display for ReaderLeft {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the output was closed")
-    }
-}
-
-impl std::error::Error for ReaderLeft {}
+/// No file was named, and standard input is a terminal.
+#[derive(Debug, thiserror::Error)]
+#[error("no input: name a file, or pipe one in")]
+pub struct NoInput;
 
 /// The files that a command has claimed. Name every input before the first output.
 pub struct Files {
@@ -97,18 +94,6 @@ impl Files {
         path.map(|path| self.write(Some(path))).transpose()
     }
 }
-
-/// No file was named, and standard input is a terminal.
-#[derive(Debug)]
-pub struct NoInput;
-
-impl fmt::Display for NoInput {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("no input: name a file, or pipe one in")
-    }
-}
-
-impl std::error::Error for NoInput {}
 
 /// Writes to a command's main output, the only one whose reader may leave early.
 pub fn write_main(output: &mut Output, bytes: &[u8]) -> Result<()> {

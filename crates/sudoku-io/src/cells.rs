@@ -40,8 +40,9 @@ pub enum Fault {
     Json,
 }
 
-/// What may stand round a cell in a list. `=` is for a spreadsheet's `="0043…"`.
-pub(crate) const WRAPPING: &[u8] = b" \t\r\n[](){}\"'=";
+/// What may stand round a cell in a list. `=` is for a spreadsheet's `="0043…"`, and the last
+/// two bytes are a no-break space.
+pub(crate) const WRAPPING: &[u8] = b" \t\r\n[](){}\"'=\xc2\xa0";
 
 /// Shorter runs of digits are ids and counts, not damaged puzzles.
 const SHORTEST_DAMAGED: usize = 30;
@@ -95,13 +96,19 @@ pub(crate) fn parse_cell(field: &[u8]) -> Option<u8> {
         [] => Some(0),
         &[digit @ b'0'..=b'9'] => Some(digit - b'0'),
         _ => match trim(field, WRAPPING) {
-            &[digit @ b'0'..=b'9'] | &[digit @ b'0'..=b'9', b'.' | b',', b'0'] => {
+            &[digit @ b'0'..=b'9'] => Some(digit - b'0'),
+            [digit @ b'0'..=b'9', b'.' | b',', zeros @ ..] if is_no_fraction(zeros) => {
                 Some(digit - b'0')
             }
             [blank] => BLANKS.contains(blank).then_some(0),
             other => is_null(other).then_some(0),
         },
     }
+}
+
+/// The end of `4.0`, or of `4.000e+00` as `numpy.savetxt` writes it.
+fn is_no_fraction(text: &[u8]) -> bool {
+    !text.is_empty() && text.strip_suffix(b"e+00").unwrap_or(text).iter().all(|&byte| byte == b'0')
 }
 
 /// Nothing, as JSON, Python, R or a spreadsheet writes it.

@@ -85,6 +85,9 @@ impl Layout {
         if self.header.as_ref().is_some_and(|header| header.eq_ignore_ascii_case(line)) {
             return true;
         }
+        // In a bare list with no title above it, stray words are more likely a bad row.
+        let is_set_off =
+            record.after_gap && (self.title_word.is_some() || record.width() < self.names.len());
         match prose::classify(line, record.fields(), separator) {
             Prose::Rule => true,
             Prose::Count(count) if self.declared_rows.is_some() => {
@@ -92,7 +95,7 @@ impl Layout {
                 true
             }
             Prose::Words(text)
-                if prose::is_section_title(text, self.title_word.as_deref(), record.after_gap) =>
+                if is_set_off || prose::is_section_title(text, self.title_word.as_deref()) =>
             {
                 rows.notes.titles += 1;
                 rows.notes.first_title_line.get_or_insert(record.line);

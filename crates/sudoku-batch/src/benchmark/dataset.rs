@@ -32,16 +32,9 @@ const SUITE: [(&str, Status, &[u8]); 5] = [
 ];
 
 /// A solver's answer is wrong, or a stored one is.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("wrong answer: {0}")]
 pub struct WrongAnswer(pub String);
-
-impl std::fmt::Display for WrongAnswer {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "wrong answer: {}", self.0)
-    }
-}
-
-impl std::error::Error for WrongAnswer {}
 
 pub struct Dataset {
     /// The user's file, if it is not built in.

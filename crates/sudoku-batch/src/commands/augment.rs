@@ -10,7 +10,7 @@ use sudoku_core::Symmetry;
 use sudoku_io::{Block, CsvBuffer, Reader, Rows};
 
 use crate::Exit;
-use crate::args::{InputArgs, OutputArgs, RunArgs, SeedArg};
+use crate::args::{RowArgs, SeedArg};
 use crate::files::write_main;
 use crate::format::Count;
 use crate::pipeline::ordered::{self, lock};
@@ -33,11 +33,7 @@ pub struct Augment {
     #[command(flatten)]
     seed: SeedArg,
     #[command(flatten)]
-    input: InputArgs,
-    #[command(flatten)]
-    output: OutputArgs,
-    #[command(flatten)]
-    run: RunArgs,
+    rows: RowArgs,
 }
 
 #[derive(Serialize)]
@@ -105,10 +101,10 @@ impl Dealer {
 
 impl Augment {
     pub fn run(self) -> Result<Exit> {
-        let mut run = Run::new(&self.run)?;
-        let reader = run.files.read(self.input.file.as_deref(), &self.input.columns.options())?;
-        let mut output = run.open_output(self.output.output.as_deref())?;
-        run.open_report(&self.run)?;
+        let mut run = Run::new(&self.rows.run)?;
+        let reader = run.open_input(&self.rows.input)?;
+        let mut output = run.open_output(self.rows.output.path.as_deref())?;
+        run.open_report(&self.rows.run)?;
         write_main(&mut output, copy_header(reader.layout(), &[]).as_bytes())?;
 
         let (seed, copies, dealer) =
@@ -137,7 +133,7 @@ impl Augment {
         let mut monitor = Monitor::on_stderr(&run, &reader);
         ordered::run(
             run.threads,
-            || (Tally::default(), CsvBuffer::new(self.output.blank)),
+            || (Tally::default(), CsvBuffer::new(self.rows.output.blank)),
             || worker,
             |(tally, csv)| {
                 write_main(&mut output, csv.as_bytes())?;

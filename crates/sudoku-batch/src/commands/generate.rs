@@ -71,7 +71,7 @@ impl Generate {
             kind: self.kind,
         };
         recipe.check(run.engine.backend())?;
-        let mut output = run.open_output(self.output.output.as_deref())?;
+        let mut output = run.open_output(self.output.path.as_deref())?;
         run.open_report(&self.run)?;
         write_main(&mut output, b"puzzle,solution\n")?;
 

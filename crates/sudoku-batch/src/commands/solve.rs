@@ -8,7 +8,7 @@ use sudoku_core::Outcome;
 use sudoku_io::{CsvBuffer, Reader, excerpt, parse_grid};
 
 use crate::Exit;
-use crate::args::{InputArgs, OutputArgs, RunArgs};
+use crate::args::RowArgs;
 use crate::files::write_main;
 use crate::pipeline::{Batch, Run, Verdict, header};
 
@@ -21,7 +21,8 @@ Statuses: solved, found (with --first), multiple, unsolvable, invalid, malformed
 Examples:
   sudoku-batch solve sudoku.csv -o solved.csv
   sudoku-batch solve puzzles.txt --count 1000 --guesses | head
-  sudoku-batch solve --puzzle 53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79")]
+  sudoku-batch solve --puzzle \\
+    53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79")]
 pub struct Solve {
     /// Solve this one puzzle; a terminal shows it as a grid
     #[arg(long, value_name = "CELLS", conflicts_with_all = ["file", "column", "answers"], allow_hyphen_values = true)]
@@ -36,27 +37,26 @@ pub struct Solve {
     #[arg(long)]
     guesses: bool,
     #[command(flatten)]
-    input: InputArgs,
-    #[command(flatten)]
-    output: OutputArgs,
-    #[command(flatten)]
-    run: RunArgs,
+    rows: RowArgs,
 }
 
 impl Solve {
     pub fn run(self) -> Result<Exit> {
-        let mut run = Run::new(&self.run)?;
-        let options = self.input.columns.options();
+        let mut run = Run::new(&self.rows.run)?;
         let reader = match self.puzzle.as_deref().map(str::as_bytes) {
             Some(text) => {
                 let puzzle = parse_grid(text)
                     .map_err(|fault| anyhow!("--puzzle: {fault}: {}", excerpt(text)))?;
-                Reader::from_stream("--puzzle", Cursor::new(puzzle.to_string()), &options)?
+                Reader::from_stream(
+                    "--puzzle",
+                    Cursor::new(puzzle.to_string()),
+                    &Default::default(),
+                )?
             }
-            None => run.files.read(self.input.file.as_deref(), &options)?,
+            None => run.open_input(&self.rows.input)?,
         };
-        let mut output = run.open_output(self.output.output.as_deref())?;
-        run.open_report(&self.run)?;
+        let mut output = run.open_output(self.rows.output.path.as_deref())?;
+        run.open_report(&self.rows.run)?;
         let limit = if self.first { 1 } else { self.count.unwrap_or(2).max(2) };
 
         let tally = if self.puzzle.is_some() && output.is_terminal() {
@@ -91,7 +91,7 @@ impl Solve {
             };
             run.process(
                 &reader,
-                || CsvBuffer::new(self.output.blank),
+                || CsvBuffer::new(self.rows.output.blank),
                 solve,
                 |csv| write_main(&mut output, csv.as_bytes()),
             )?

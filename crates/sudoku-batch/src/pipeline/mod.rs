@@ -10,6 +10,7 @@ mod summary;
 mod tally;
 
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -23,7 +24,7 @@ pub use self::progress::Progress;
 pub use self::solver::{Solver, Verdict};
 pub use self::summary::{Details, Summary, conclude};
 pub use self::tally::{Problem, Tally};
-use crate::args::RunArgs;
+use crate::args::{InputArgs, RunArgs};
 use crate::files::Files;
 
 /// Blocks start small and grow while they take less than `BLOCK_TIME`. So a small file of hard
@@ -65,6 +66,10 @@ impl Run {
         })
     }
 
+    pub fn open_input(&mut self, args: &InputArgs) -> Result<Reader> {
+        self.files.read(args.file.as_deref(), &args.columns.options())
+    }
+
     /// Checks the report's path. Call it once the inputs are open.
     pub fn open_report(&mut self, args: &RunArgs) -> Result<()> {
         self.report = self.files.write_if_named(args.report.as_deref())?;
@@ -72,7 +77,7 @@ impl Run {
     }
 
     /// Opens an output for rows. On a terminal they show the progress, and a bar would garble them.
-    pub fn open_output(&mut self, path: Option<&std::path::Path>) -> Result<Output> {
+    pub fn open_output(&mut self, path: Option<&Path>) -> Result<Output> {
         let output = self.files.write(path)?;
         self.wants_progress &= !output.is_terminal();
         Ok(output)
@@ -104,10 +109,7 @@ impl Run {
         mut commit: impl FnMut(&mut T) -> Result<()> + Send,
     ) -> Result<()> {
         let (reader, room) = (monitor.reader, AtomicU64::new(monitor.room()));
-        let blocks = reader
-            .stored_size()
-            .filter(|_| reader.container().is_none())
-            .map_or(u64::MAX, |size| 1 + size / SMALLEST_BLOCK as u64);
+        let blocks = text_size(reader).map_or(u64::MAX, |size| 1 + size / SMALLEST_BLOCK as u64);
         let (work, room) = (&work, &room);
         let new_worker = || {
             let (mut block, mut rows, mut solver) =
@@ -141,10 +143,7 @@ impl Run {
     fn next_block_size(&self, reader: &Reader, size: usize, took: Duration) -> usize {
         let growth = BLOCK_TIME.div_duration_f64(took).min(8.0);
         // Near the end, leave a share for every thread.
-        let left = reader
-            .stored_size()
-            .filter(|_| reader.container().is_none())
-            .map(|size| size.saturating_sub(reader.stored_bytes_read()));
+        let left = text_size(reader).map(|size| size.saturating_sub(reader.stored_bytes_read()));
         let fair_share = left.map_or(f64::MAX, |left| {
             (left as f64 / self.threads as f64).max(4.0 * SMALLEST_BLOCK as f64)
         });
@@ -164,4 +163,9 @@ impl Run {
     ) -> Result<()> {
         conclude(&self.summary(tally), details, self.report, outputs, self.quiet)
     }
+}
+
+/// The length of the text, unless it comes from a pipe or is compressed.
+fn text_size(reader: &Reader) -> Option<u64> {
+    reader.stored_size().filter(|_| reader.container().is_none())
 }

@@ -26,13 +26,12 @@ pub(super) fn read_preamble<'a>(
     };
     let is_numbering = |record: &SampleRecord| {
         let labels = record.fields.iter().skip_while(|field| field.is_empty());
-        let counts_from = |first: usize| {
-            labels
-                .clone()
-                .zip(first..)
-                .all(|(label, number)| label == number.to_string().as_bytes())
+        let counted_from = |first: usize| {
+            let numbers = labels.clone().zip(first..);
+            numbers.take_while(|(label, number)| *label == number.to_string().as_bytes()).count()
         };
-        record.filled_width() > 1 && (counts_from(0) || counts_from(1))
+        // pandas numbers the columns that have no name. Named ones may follow 81 of them.
+        counted_from(0).max(counted_from(1)) >= labels.clone().count().clamp(2, 81)
     };
     let first_grid = sample.records.iter().position(has_grid).unwrap_or(0);
     let (above, data) = sample.records.split_at(first_grid);

@@ -52,7 +52,7 @@ pub(crate) fn detect(
         return Ok(None);
     }
     samples.swap(0, best);
-    Err(refusal(head.text, samples, &rows))
+    Err(refusal(head, samples, &rows))
 }
 
 /// Each plausible way to split `head`, the likelier first.
@@ -76,7 +76,12 @@ fn candidates(head: Chunk) -> Vec<Sample> {
         samples.extend(shapes.iter().map(|shape| Sample::new(json(shape), head, start)));
     }
     // Split as a table, JSON would yield a few grids and lose the rest.
-    if samples.iter().any(|sample| sample.score().lines > 0) {
+    let is_valid_json = |sample: &Sample| {
+        matches!(&sample.framing, Framing::Json(json) if json.shape == JsonShape::Values)
+            && sample.stop.is_none()
+            && !sample.records.is_empty()
+    };
+    if samples.iter().any(|sample| sample.score().lines > 0 || is_valid_json(sample)) {
         return samples;
     }
 
@@ -183,10 +188,21 @@ fn is_shifted(sample: &Sample, names: &[String]) -> bool {
 }
 
 /// The most helpful thing to say about a file with no puzzle. The best sample is first.
-fn refusal(text: &[u8], mut samples: Vec<Sample>, rows: &Rows) -> Stop {
-    let describe = |what: String, line: Option<u64>| match line {
-        Some(line) => Cause::NoPuzzles(what).at(line),
-        None => Cause::NoPuzzles(what).into(),
+fn refusal(Chunk { text, is_last }: Chunk, mut samples: Vec<Sample>, rows: &Rows) -> Stop {
+    let is_json = matches!(samples[0].framing, Framing::Json(_));
+    let describe = |mut what: String, line: Option<u64>| {
+        if is_json {
+            what += "; JSON must be a board, an array of boards or records, or one record a line";
+        }
+        let cause = Cause::NoPuzzles(if is_last {
+            what
+        } else {
+            format!("{what} (judging by the first 4 MiB)")
+        });
+        match line {
+            Some(line) => cause.at(line),
+            None => cause.into(),
+        }
     };
     if let Some((what, line)) = foreign::likely_contents(text) {
         return describe(what, line);

@@ -57,14 +57,14 @@ pub(crate) fn first_word(text: &[u8]) -> &[u8] {
 }
 
 /// Whether words between the data are a title, given the first word of the one above the data.
-pub(crate) fn is_section_title(text: &[u8], opening_word: Option<&[u8]>, after_gap: bool) -> bool {
+pub(crate) fn is_section_title(text: &[u8], opening_word: Option<&[u8]>) -> bool {
     let word = first_word(text);
     let is_known = TITLE_WORDS.split(' ').any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
     let is_announced =
         text.ends_with(b":") || trim(text, b" =-*").to_ascii_lowercase().ends_with(b" puzzles");
     is_known
         || is_announced
-        || opening_word.is_some_and(|opening| after_gap || opening.eq_ignore_ascii_case(word))
+        || opening_word.is_some_and(|opening| opening.eq_ignore_ascii_case(word))
 }
 
 /// Whether the first field of a line that starts like a comment could be an id, such as `#12`.

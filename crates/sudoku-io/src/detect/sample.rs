@@ -94,8 +94,10 @@ impl Sample {
                     || may_be_id(record.field(0)) && record.fields().skip(1).any(resembles_grid);
                 let is_header =
                     || records.is_empty() && record.width() > 1 && has_hash_header(record.field(0));
-                if records.len() < MOST_RECORDS && (!record.is_comment || is_data() || is_header())
-                {
+                // However many bad rows come first, the good ones after them count.
+                let has_room = records.len() < MOST_RECORDS
+                    || (records.len() < 2 * MOST_RECORDS && record.fields().any(resembles_grid));
+                if has_room && (!record.is_comment || is_data() || is_header()) {
                     let mut fields = Strings::default();
                     record
                         .fields()

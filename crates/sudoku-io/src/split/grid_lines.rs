@@ -192,13 +192,13 @@ fn nine_cells(line: &[u8], row_index: usize) -> Option<[u8; 9]> {
         .or_else(|| boxed_with_spaces(line))
 }
 
-/// A row such as `| 5 3   |   7   |       |` or `53 | 7 |   `, whose blanks are spaces.
+/// A row such as `| 5 3   |   7   |       |` or `|5|3| | |7| | | | |`, whose blanks are spaces.
 fn boxed_with_spaces(line: &[u8]) -> Option<[u8; 9]> {
     let boxes = line.split(|&byte| byte == b'|').filter(|part| !part.is_empty());
-    let cells = boxes.flat_map(|part| match part.len() {
+    let cells = boxes.clone().flat_map(|part| match part.len() {
         3 => [0, 1, 2].map(|at| &part[at..=at]),
         7 => [0..2, 2..4, 4..7].map(|range| &part[range]),
         _ => [&b"??"[..]; 3],
     });
-    parse_cells(cells)
+    parse_cells(boxes).or_else(|| parse_cells(cells))
 }

@@ -44,6 +44,7 @@ fn a_file_with_no_puzzle_says_what_it_seems_to_be() {
             "in:2: no puzzle found: expected 81 cells, found 80",
         ),
         (&"12345678.\n".repeat(8), "in:1: no puzzle found: this grid has 8 rows"),
+        (&format!("{{\"a\":{{\"0\":\"{}\",\"1\":2}}}}", pairs(1)[0].0), "JSON must be"),
         ("version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
         ("PAR1\0\0", "Python package"),
         ("a\0b\0", "binary"),

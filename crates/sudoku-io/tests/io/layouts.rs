@@ -219,6 +219,25 @@ pub fn every_layout(n: usize) -> Vec<(&'static str, bool, String)> {
         ),
         ("fenced", false, array("```json\n[", "]\n```\n", &|p, _| board(p, ","))),
         ("null answers", false, file(n, "puzzle,solution\n", |_, p, _| format!("{p},NA\n"))),
+        (
+            "81 and a label",
+            false,
+            file(n, &(numbered("", 81) + ",level\n"), |_, p, _| cells(p, "0", ",") + ",easy\n"),
+        ),
+        ("numpy.savetxt", false, file(n, "", |_, p, _| cells(p, "0", ".000e+00 ") + ".000e+00\n")),
+        ("no-break spaces", false, file(n, "", |_, p, _| format!("{p}\u{a0}\n"))),
+        (
+            "set-off titles",
+            true,
+            file(n, "puzzle,solution\n", |_, p, s| format!("{p},{s}\n\nFrom the archive\n")),
+        ),
+        (
+            "a bar each cell",
+            false,
+            file(n, "", |_, p, _| {
+                lines(p, |_, row| format!("|{}|\n", cells(row, " ", "|"))).concat()
+            }),
+        ),
         ("boards", false, file(n, "", |_, p, _| board(p, ",\n ") + "\n")),
         ("array of boards", false, array("[", "]", &|p, _| nested(p, "null", ",", ","))),
         ("array of strings", false, array("[\n", "\n]\n", &|p, _| format!("  \"{p}\""))),
@@ -323,6 +342,15 @@ fn a_bad_first_row_is_neither_a_header_nor_lost() {
             "{head}"
         );
     }
+}
+
+#[test]
+fn thousands_of_bad_rows_do_not_hide_the_good_ones_after_them() {
+    assert_eq!(
+        read(file(3, &format!("puzzle\n{}", "bad\n".repeat(30_000)), |_, p, _| format!("{p}\n")))
+            .len(),
+        30_003
+    );
 }
 
 #[test]

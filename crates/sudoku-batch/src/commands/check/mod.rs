@@ -45,7 +45,7 @@ impl Details for Audit {}
 impl Check {
     pub fn run(self) -> Result<Exit> {
         let mut run = Run::new(&self.run)?;
-        let reader = run.files.read(self.input.file.as_deref(), &self.input.columns.options())?;
+        let reader = run.open_input(&self.input)?;
         run.open_report(&self.run)?;
         // With `--report -`, the JSON is all that is printed.
         let is_silent = run.files.writes_stdout();

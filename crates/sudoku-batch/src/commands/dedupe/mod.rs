@@ -12,7 +12,7 @@ use sudoku_io::{CsvBuffer, ReadOptions, Row};
 
 use self::seen::{Key, Seen};
 use crate::Exit;
-use crate::args::{InputArgs, OutputArgs, RunArgs};
+use crate::args::RowArgs;
 use crate::files::write_main;
 use crate::format::{Count, share};
 use crate::pipeline::{Batch, Details, Run, copy_header, copy_row};
@@ -40,11 +40,7 @@ pub struct Dedupe {
     #[arg(long, value_name = "FILE")]
     removed: Option<PathBuf>,
     #[command(flatten)]
-    input: InputArgs,
-    #[command(flatten)]
-    output: OutputArgs,
-    #[command(flatten)]
-    run: RunArgs,
+    rows: RowArgs,
 }
 
 #[derive(Default, Serialize)]
@@ -76,8 +72,8 @@ type Keyed = (Option<Key>, u64, usize);
 
 impl Dedupe {
     pub fn run(self) -> Result<Exit> {
-        let mut run = Run::new(&self.run)?;
-        let reader = run.files.read(self.input.file.as_deref(), &self.input.columns.options())?;
+        let mut run = Run::new(&self.rows.run)?;
+        let reader = run.open_input(&self.rows.input)?;
         let other_options =
             ReadOptions { column: self.against_column.clone(), answers: Some("none".into()) };
         let other = self
@@ -85,10 +81,10 @@ impl Dedupe {
             .as_deref()
             .map(|path| run.files.read(Some(path), &other_options))
             .transpose()?;
-        let mut output = run.open_output(self.output.output.as_deref())?;
+        let mut output = run.open_output(self.rows.output.path.as_deref())?;
         let mut removed =
             self.removed.as_deref().map(|path| run.open_output(Some(path))).transpose()?;
-        run.open_report(&self.run)?;
+        run.open_report(&self.rows.run)?;
 
         let (mut seen, hasher) = (Seen::default(), DefaultHashBuilder::default());
         let key = |row: Row| {
@@ -133,7 +129,7 @@ impl Dedupe {
         let (mut kept, mut dropped) = (CsvBuffer::new(b'.'), CsvBuffer::new(b'.'));
         let tally = run.process(
             &reader,
-            || (CsvBuffer::new(self.output.blank), Vec::new()),
+            || (CsvBuffer::new(self.rows.output.blank), Vec::new()),
             work,
             |(csv, keyed)| {
                 kept.clear();

@@ -12,7 +12,7 @@ use sudoku_core::Status;
 use sudoku_io::{CsvBuffer, Layout, Row};
 
 use self::sample::Sample;
-use crate::args::{InputArgs, OutputArgs, RunArgs, SeedArg, one_of, range};
+use crate::args::{RowArgs, SeedArg, one_of, range};
 use crate::files::write_main;
 use crate::format::{Count, plural};
 use crate::pipeline::{Batch, Details, Run, Verdict, copy_header, copy_row};
@@ -54,11 +54,7 @@ pub struct Select {
     #[arg(long, value_name = "FILE")]
     rest: Option<PathBuf>,
     #[command(flatten)]
-    input: InputArgs,
-    #[command(flatten)]
-    output: OutputArgs,
-    #[command(flatten)]
-    run: RunArgs,
+    rows: RowArgs,
 }
 
 #[derive(Serialize)]
@@ -85,11 +81,11 @@ struct Sorted {
 
 impl Select {
     pub fn run(self) -> Result<Exit> {
-        let mut run = Run::new(&self.run)?;
-        let reader = run.files.read(self.input.file.as_deref(), &self.input.columns.options())?;
-        let mut output = run.open_output(self.output.output.as_deref())?;
+        let mut run = Run::new(&self.rows.run)?;
+        let reader = run.open_input(&self.rows.input)?;
+        let mut output = run.open_output(self.rows.output.path.as_deref())?;
         let mut rest = self.rest.as_deref().map(|path| run.open_output(Some(path))).transpose()?;
-        run.open_report(&self.run)?;
+        run.open_report(&self.rows.run)?;
         let header = copy_header(reader.layout(), &[]);
         write_main(&mut output, header.as_bytes())?;
         rest.iter_mut().try_for_each(|rest| rest.write(header.as_bytes()))?;
@@ -116,8 +112,8 @@ impl Select {
         let mut sample =
             self.sample.map(|size| Sample::new(size, seed, rest.as_ref())).transpose()?;
         let new_buffer = || Sorted {
-            chosen: CsvBuffer::new(self.output.blank),
-            rest: CsvBuffer::new(self.output.blank),
+            chosen: CsvBuffer::new(self.rows.output.blank),
+            rest: CsvBuffer::new(self.rows.output.blank),
             passed: Vec::new(),
         };
         let tally = run.process(&reader, new_buffer, work, |sorted| {
