@@ -27,7 +27,7 @@ fn a_command_that_fails_or_hangs_is_an_error() {
     sandbox
         .run(&format!("compare --commands true no-such-program {FILE}"))
         .exits(2)
-        .says("cannot start");
+        .says("`no-such-program`");
     sandbox
         .run(&format!("compare --commands true 'sleep 600' {FILE} --timeout 0.5"))
         .exits(2)
