@@ -1,5 +1,6 @@
 //! What `bench` and `compare` are made of. `docs/benchmarking.md` gives the method.
 
+pub mod copies;
 pub mod dataset;
 pub mod export;
 pub mod measure;

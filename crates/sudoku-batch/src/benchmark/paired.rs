@@ -1,7 +1,5 @@
 //! Compares two programs by running them in pairs until the verdict is clear.
 
-use std::time::Duration;
-
 use anyhow::Result;
 use rand::RngExt;
 use sudoku_core::Rng;
@@ -19,18 +17,17 @@ pub struct Pairs {
     pub ratio: Option<Estimate>,
 }
 
-/// Samples `datasets` sets until each ratio is clearly above or below `threshold`, or the runs
-/// have taken `budget`. `time(set, side)` runs the old program (side 0) or the new one.
+/// Samples `datasets` sets until each ratio is clearly above or below `threshold`, or
+/// `has_time` says no. `time(set, side)` runs the old program (side 0) or the new one.
 pub fn sample(
     datasets: usize,
     threshold: f64,
-    budget: Duration,
+    has_time: impl Fn() -> bool,
     rng: &mut Rng,
     mut time: impl FnMut(usize, usize) -> Result<f64>,
 ) -> Result<Vec<Pairs>> {
     let mut all: Vec<Pairs> = (0..datasets).map(|_| Pairs::default()).collect();
-    let mut spent = 0.0;
-    while spent < budget.as_secs_f64() {
+    while has_time() {
         let undecided = all
             .iter_mut()
             .enumerate()
@@ -42,7 +39,6 @@ pub fn sample(
         let (first, mut times) = (usize::from(rng.random::<bool>()), [0.0; 2]);
         for side in [first, 1 - first] {
             times[side] = time(dataset, side)?;
-            spent += times[side];
         }
         pairs.times.push(times);
         // Looking less often as the samples pile up keeps the sorting cheap.
@@ -65,15 +61,18 @@ mod tests {
     fn times_judged(verdict: Verdict, slowdown: f64, noise: f64) -> usize {
         let judge = |seed| {
             let (mut rng, mut runs) = (seeded_rng(seed, 1), 0u32);
+            let clock = std::cell::Cell::new(0.0);
             let time = |_, side| {
                 runs += 1;
                 let order = if runs.is_multiple_of(2) { 0.98 } else { 1.0 };
                 let outlier = if rng.random_ratio(1, 20) { 5.0 } else { 1.0 };
                 let machine = (1.0 + 0.001 * f64::from(runs)) * (1.0 + noise * rng.random::<f64>());
-                Ok(0.05 * [1.0, slowdown][side] * order * outlier * machine)
+                let seconds = 0.05 * [1.0, slowdown][side] * order * outlier * machine;
+                clock.set(clock.get() + seconds);
+                Ok(seconds)
             };
             let all =
-                sample(3, 1.03, Duration::from_secs(25), &mut seeded_rng(seed, 0), time).unwrap();
+                sample(3, 1.03, || clock.get() < 25.0, &mut seeded_rng(seed, 0), time).unwrap();
             all.iter().map(|pairs| Verdict::of(pairs.ratio, 1.03)).max().unwrap()
         };
         (0..100).filter(|&seed| judge(seed) == verdict).count()

@@ -13,6 +13,7 @@ use sudoku_io::{excerpt, printable};
 
 use crate::Exit;
 use crate::args::{ColumnArgs, percent, random_seed, seconds, thread_count};
+use crate::benchmark::copies::Copies;
 use crate::benchmark::dataset::{Dataset, read_answers};
 use crate::benchmark::process::Invocation;
 use crate::benchmark::report::Report;
@@ -117,11 +118,22 @@ impl Compare {
         };
 
         let (threshold, mut rng) = (1.0 + self.tolerance, seeded_rng(random_seed(), 0));
-        let budget = self.time.saturating_sub(started.elapsed()).max(self.time / 2);
+        let binaries = [&self.old, &self.new].map(|binary| program(binary));
+        let mut copies = if self.commands {
+            None
+        } else {
+            Copies::if_possible(scratch.path(), &binaries, timeout)
+        };
+        let deadline = (started + self.time).max(Instant::now() + self.time / 2);
+        let has_time = || Instant::now() < deadline;
         let results =
-            paired::sample(contests.len(), threshold, budget, &mut rng, |dataset, side| {
+            paired::sample(contests.len(), threshold, has_time, &mut rng, |dataset, side| {
                 progress.show(0, || contests[dataset].0.clone());
-                contests[dataset].1[side].time(timeout)
+                let invocation = &contests[dataset].1[side];
+                copies.as_mut().map_or_else(
+                    || invocation.time(timeout),
+                    |copies| copies.time(invocation, timeout),
+                )
             })?;
         for ((name, _), paired::Pairs { times, ratio }) in contests.iter().zip(results) {
             let median = |side: usize| {
