@@ -2,7 +2,7 @@
 
 use sudoku_core::Grid;
 
-use crate::cells::restore_zeros;
+use crate::cells::{resembles_grid, restore_zeros};
 use crate::detect::prose::{self, Prose};
 use crate::layout::Slot;
 use crate::rows::Entry;
@@ -44,9 +44,9 @@ impl Layout {
         let mut puzzle = record.fault.map_or_else(|| read(&self.puzzle, record), Err);
         if record.is_comment {
             // An id such as `#12` must not cost a row.
-            let is_data =
-                puzzle.is_ok() && self.puzzle.0.start > 0 && prose::may_be_id(record.field(0));
-            is_data.then_some(())?;
+            let has_grid = puzzle.is_ok() || resembles_grid(record.field(self.puzzle.0.start));
+            (has_grid && self.puzzle.0.start > 0 && prose::may_be_id(record.field(0)))
+                .then_some(())?;
         } else if puzzle.is_err_and(|fault| !matches!(fault, Fault::LostZeros(_)))
             && self.skips(record, rows)
         {

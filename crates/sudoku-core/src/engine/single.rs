@@ -91,6 +91,7 @@ impl<S: Simd> Boxes<S> {
                     u8x16::from_slice(simd, &bytes.as_slice()[first..first + 16]).widen();
                 let nines = all_digits_if(mask16x16::from_bitmask(simd, node.0[7] >> first));
                 let digits = low.combine(high) | (nines & 0x100);
+                // Zero steps along the band, which fills the spare lanes from the first box.
                 boxes.0[axis][line] = digits.swizzle_dyn(NEIGHBOURS[0][0]);
             }
         }

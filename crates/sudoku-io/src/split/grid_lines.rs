@@ -34,6 +34,8 @@ enum Line {
 /// A grid of which some lines have been read.
 struct Partial {
     digits: [u8; 81],
+    /// It is a whole puzzle on one line, which the interpreter reads from the text.
+    is_one_line: bool,
     rows: usize,
     fault: Option<Fault>,
     start: usize,
@@ -76,7 +78,7 @@ impl GridLines {
             let fault = grid.fault.or((grid.rows < 9).then_some(Fault::GridRows(grid.rows)));
             let span = grid.start..grid.end;
             let value = match fault {
-                None if grid.digits[0] != u8::MAX => {
+                None if !grid.is_one_line => {
                     fields.rewrite(text, |out| out.extend(grid.digits.map(|digit| b'0' + digit)))
                 }
                 _ => span.clone(),
@@ -104,8 +106,15 @@ impl GridLines {
             partial.take_if(|_| ends_grid).map_or(Ok(()), &mut finish)?;
 
             let end = start + line.len();
-            let new =
-                Partial { digits: [0; 81], rows: 0, fault: None, start, end, line: here.line };
+            let new = Partial {
+                digits: [0; 81],
+                is_one_line: false,
+                rows: 0,
+                fault: None,
+                start,
+                end,
+                line: here.line,
+            };
             match kind {
                 Line::Row(_) | Line::DamagedRow => {
                     let grid = partial.get_or_insert(new);
@@ -116,7 +125,7 @@ impl GridLines {
                     (grid.rows, grid.end, here.spacers_due) = (rows + 1, end, self.spacers);
                     partial.take_if(|grid| grid.rows == 9).map_or(Ok(()), &mut finish)?;
                 }
-                Line::WholePuzzle => finish(Partial { digits: [u8::MAX; 81], rows: 9, ..new })?,
+                Line::WholePuzzle => finish(Partial { is_one_line: true, rows: 9, ..new })?,
                 _ => super::check_length(line.len(), here.line)?,
             }
             (start, here.line) = (next, here.line + 1);
@@ -150,14 +159,13 @@ impl GridLines {
             _ if line.len() > 9 * 3 && (resembles_grid(line) || parse_grid(line).is_ok()) => {
                 Line::WholePuzzle
             }
-            _ => match (
-                count(|byte| byte.is_ascii_digit() || b".xX,;".contains(byte)),
-                count(|byte| byte.is_ascii_alphabetic() && !b"xX".contains(byte)),
-            ) {
-                (5.., ..=2) => Line::DamagedRow,
-                _ if line.iter().any(u8::is_ascii_alphanumeric) => Line::Title,
-                _ => Line::Ignored,
-            },
+            _ if count(|byte| byte.is_ascii_digit() || b".xX,;".contains(byte)) >= 5
+                && count(|byte| byte.is_ascii_alphabetic() && !b"xX".contains(byte)) <= 2 =>
+            {
+                Line::DamagedRow
+            }
+            _ if line.iter().any(u8::is_ascii_alphanumeric) => Line::Title,
+            _ => Line::Ignored,
         }
     }
 }

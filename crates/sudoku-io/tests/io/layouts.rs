@@ -238,6 +238,7 @@ pub fn every_layout(n: usize) -> Vec<(&'static str, bool, String)> {
                 lines(p, |_, row| format!("|{}|\n", cells(row, " ", "|"))).concat()
             }),
         ),
+        ("joined, unknown names", true, file(n, "", |_, p, s| format!("a,b\n{p},{s}\n"))),
         ("boards", false, file(n, "", |_, p, _| board(p, ",\n ") + "\n")),
         ("array of boards", false, array("[", "]", &|p, _| nested(p, "null", ",", ","))),
         ("array of strings", false, array("[\n", "\n]\n", &|p, _| format!("  \"{p}\""))),
@@ -329,6 +330,7 @@ fn a_bad_first_row_is_neither_a_header_nor_lost() {
     for (head, row) in [
         ("id,puzzle\n0,oops\n", "1,@\n"),
         ("0,oops\n", "1,@\n"),
+        ("id,puzzle\n#0,..3.2.6..9..3.5..1..18.64....81.29..7\n", "#1,@\n"),
         ("oops,easy\n", "@,easy\n"),
         ("puzzle\noops\n", "@\n"),
         ("puzzle\n12345\n", "@\n"),

@@ -23,7 +23,9 @@ __all__ = ["Result", "augment", "canonical", "generate", "read", "solve"]
 __version__ = _native.VERSION
 
 _STATUSES = np.array(_native.status_names())
-_HAS_SOLUTION = np.isin(_STATUSES, ["solved", "found", "multiple", "mismatch"])
+_WITH_SOLUTION = np.isin(_STATUSES, ["solved", "found", "multiple", "mismatch"])
+# A bit for each status code, because shifting is much faster than looking codes up.
+_HAS_SOLUTION = np.packbits(_WITH_SOLUTION, bitorder="little")[0]
 
 
 class Result:
@@ -39,7 +41,7 @@ class Result:
         codes: NDArray[np.uint8],
         guesses: NDArray[np.uint32],
     ) -> None:
-        self.solutions = container.grids(cells, _HAS_SOLUTION.take(codes))
+        self.solutions = container.grids(cells, (_HAS_SOLUTION >> codes & 1).view(bool))
         self._column, self._codes, self._guesses = container.column, codes, guesses
 
     @cached_property
