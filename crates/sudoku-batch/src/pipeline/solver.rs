@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 use sudoku_core::{Engine, Grid, Outcome, Status};
-use sudoku_io::{Answer, Row, Rows, excerpt};
+use sudoku_io::{Answer, Fault, Row, Rows, excerpt, parse_grid};
 
 use super::Tally;
 
@@ -77,6 +77,12 @@ impl Verdict<'_> {
     fn cause(self) -> String {
         let stored = match self.row.answer() {
             Answer::Grid(answer) => format!("the stored answer {answer}"),
+            Answer::Unreadable(text) if parse_grid(text) == Err(Fault::Spreadsheet) => {
+                format!(
+                    "the stored answer {}, whose digits a spreadsheet destroyed,",
+                    excerpt(text)
+                )
+            }
             Answer::Unreadable(text) => format!("the stored answer {}", excerpt(text)),
             Answer::None => String::new(),
         };

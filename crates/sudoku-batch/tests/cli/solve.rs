@@ -124,6 +124,13 @@ fn what_cannot_run_exits_with_2() {
 }
 
 #[test]
+fn an_answer_that_a_spreadsheet_rounded_is_named_as_that() {
+    pipe("solve", &format!("puzzle,solution\n{PUZZLE},5.34679E+80\n"))
+        .exits(1)
+        .says("a spreadsheet destroyed");
+}
+
+#[test]
 fn restored_zeros_are_counted_in_the_summary() {
     let number = PUZZLE.replacen("53", "", 1).replace('.', "0");
     pipe("solve", &format!("{},{SOLUTION}\n", number.trim_start_matches('0')))
