@@ -139,14 +139,20 @@ fn plain_list(text: &[u8]) -> Option<Grid> {
     static CLASSES: [u32; 256] = {
         let mut classes = [2 * CHARACTER; 256];
         let mut index = 0;
-        while index < WRAPPING.len() {
-            classes[BLANKS[index % BLANKS.len()] as usize] = CHARACTER;
-            classes[b'0' as usize + index % 10] = CHARACTER + index as u32 % 10;
+        while index < BLANKS.len() {
+            classes[BLANKS[index] as usize] = CHARACTER;
             index += 1;
         }
-        while index > 0 {
-            index -= 1;
+        let mut digit = 0;
+        while digit <= 9 {
+            classes[b'0' as usize + digit] = CHARACTER + digit as u32;
+            digit += 1;
+        }
+        // After the blanks, because here a space is wrapping.
+        let mut index = 0;
+        while index < WRAPPING.len() {
             classes[WRAPPING[index] as usize] = 0;
+            index += 1;
         }
         classes[b',' as usize] = COMMA;
         classes[b']' as usize] = CLOSE;

@@ -80,6 +80,11 @@ impl Layout {
         self.answer.is_some()
     }
 
+    /// The names that an output gives to the puzzle and, if there is one, the stored answer.
+    pub fn grid_columns(&self) -> &'static [&'static str] {
+        if self.has_answers() { &["puzzle", "solution"] } else { &["puzzle"] }
+    }
+
     /// The names of the columns beside the puzzle and the answer. An unnamed third column is
     /// called `column_3`.
     pub fn other_columns(&self) -> Vec<String> {

@@ -1,6 +1,8 @@
 //! Small facts about text: where lines end, and how to show input safely.
 
-use memchr::{memchr_iter, memchr2};
+use memchr::memchr2;
+
+use crate::split::survey;
 
 /// `text` with control and invisible characters escaped, so that it cannot steer a terminal.
 pub fn printable(text: &str) -> String {
@@ -25,8 +27,7 @@ pub fn excerpt(input: &[u8]) -> String {
 
 /// Counts LF, CRLF and bare CR.
 pub(crate) fn count_line_ends(text: &[u8]) -> u64 {
-    let bare_returns = memchr_iter(b'\r', text).filter(|&at| text.get(at + 1) != Some(&b'\n'));
-    (memchr_iter(b'\n', text).count() + bare_returns.count()) as u64
+    survey(text).0
 }
 
 /// Where the next line starts, given where this one's text ends. `None` if that takes more input.

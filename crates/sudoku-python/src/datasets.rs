@@ -38,7 +38,7 @@ pub fn read(
     let reader =
         py.detach(|| Reader::open(path, &ReadOptions { column, answers })).map_err(read_error)?;
     let layout = reader.layout();
-    let own = &["puzzle", "solution"][..1 + usize::from(layout.has_answers())];
+    let own = layout.grid_columns();
     let mut names = layout.other_columns();
     let mut lists: Vec<_> = (0..own.len() + names.len()).map(|_| PyList::empty(py)).collect();
     let text = |bytes: &[u8]| PyString::new(py, &String::from_utf8_lossy(bytes));

@@ -133,8 +133,7 @@ impl Dataset {
         };
         let (workload, expected) = order[..size].iter().zip(0..).map(variant).unzip();
 
-        let [hash, answers_hash] =
-            [hash, answers_hash].map(|hash| format!("{:032x}", hash.digest128()));
+        let [hash, answers_hash] = [hash, answers_hash].map(hex);
         let (name, timings) = (name.to_owned(), Vec::new());
         let report = DatasetReport {
             name,
@@ -170,6 +169,10 @@ impl Dataset {
     }
 }
 
+fn hex(hash: Xxh3) -> String {
+    format!("{:032x}", hash.digest128())
+}
+
 fn is_sound(puzzle: &Grid, outcome: &Outcome) -> bool {
     outcome.solution().is_none_or(|solution| solution.solves(puzzle))
 }
@@ -200,7 +203,7 @@ pub fn read_answers(path: &Path) -> Result<(u64, String)> {
             hash_answer(&mut hash, row.others().next().unwrap_or_default(), solution);
         }
     }
-    Ok((rows, format!("{:032x}", hash.digest128())))
+    Ok((rows, hex(hash)))
 }
 
 /// The hash that [`read_answers`] must give for the saved workload.
@@ -214,7 +217,7 @@ pub fn workload_answers(dataset: &Dataset) -> Result<String> {
             outcome.solution(),
         );
     }
-    Ok(format!("{:032x}", hash.digest128()))
+    Ok(hex(hash))
 }
 
 #[cfg(test)]

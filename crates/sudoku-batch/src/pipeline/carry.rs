@@ -5,7 +5,7 @@ use sudoku_io::{Answer, CsvBuffer, Layout, Row, column_names};
 
 /// The header for rows that [`copy_row`] writes, after any `leading` columns.
 pub fn copy_header(layout: &Layout, leading: &[&str]) -> CsvBuffer {
-    let own = [leading, &["puzzle", "solution"][..1 + usize::from(layout.has_answers())]].concat();
+    let own = [leading, layout.grid_columns()].concat();
     header(&own, layout)
 }
 

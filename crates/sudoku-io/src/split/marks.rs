@@ -90,7 +90,7 @@ fn find<S: Simd>(simd: S, text: &[u8], separators: [u8; 2], masks: &mut [Masks])
 }
 
 /// Counts the line ends and looks for a quote, in one pass.
-pub(super) fn survey(text: &[u8]) -> (u64, bool) {
+pub(crate) fn survey(text: &[u8]) -> (u64, bool) {
     dispatch!(Level::new(), simd => {
         let (whole, last) = in_64s(text);
         let (mut line_ends, mut quotes, mut ended_in_return) = (0, 0, 0);

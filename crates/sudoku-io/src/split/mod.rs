@@ -12,8 +12,10 @@ use sudoku_core::Grid;
 
 pub(crate) use self::grid_lines::GridLines;
 pub(crate) use self::json::{Json, JsonShape};
+pub(crate) use self::marks::survey;
 pub(crate) use self::table::Separator;
 use crate::error::Stop;
+use crate::text::count_line_ends;
 use crate::{Cause, Fault, MAX_COLUMNS, MAX_RECORD_BYTES};
 
 /// How a file is divided into records.
@@ -171,14 +173,17 @@ impl Framing {
             memrchr2(b'\n', b'\r', &text[..end.saturating_sub(2)])
                 .map_or(0, |at| at + 1 + usize::from(text[at..].starts_with(b"\r\n")))
         };
-        let mut skipped = line_start(line_start(text.len()));
-        match (self, marks::survey(&text[..skipped])) {
-            (Self::Table(_), (lines, false))
-            | (Self::Json(Json { shape: JsonShape::Lines, .. }), (lines, _)) => {
-                cursor.line += lines
+        let whole_lines = &text[..line_start(line_start(text.len()))];
+        let lines = match self {
+            Self::Table(_) => {
+                let (lines, has_quote) = survey(whole_lines);
+                (!has_quote).then_some(lines)
             }
-            _ => skipped = 0,
-        }
+            Self::Json(Json { shape: JsonShape::Lines, .. }) => Some(count_line_ends(whole_lines)),
+            _ => None,
+        };
+        let skipped = lines.map_or(0, |_| whole_lines.len());
+        cursor.line += lines.unwrap_or(0);
         let rest = Chunk { text: &text[skipped..], ..chunk };
         let used = match self {
             Self::Json(json) => {
