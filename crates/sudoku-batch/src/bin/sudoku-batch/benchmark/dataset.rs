@@ -18,7 +18,7 @@ use crate::tell;
 
 macro_rules! built_in {
     ($name:literal, $status:ident) => {
-        ($name, Status::$status, include_bytes!(concat!("../../../../datasets/", $name, ".csv")))
+        ($name, Status::$status, include_bytes!(concat!("../../../../../../datasets/", $name, ".csv")))
     };
 }
 
