@@ -50,6 +50,13 @@ fn the_reference_solver_is_timed_within_a_budget() {
     sandbox.run("bench in.csv --backend reference --time 0.001").exits(0).prints("reference");
 }
 
+#[test]
+fn a_version_1_report_opens_whole() {
+    let sandbox = Sandbox::with(&[("old.json", STORED)]);
+    let report = sudoku_bench::report::Report::load(&sandbox.path("old.json")).unwrap();
+    assert_eq!(serde_json::to_value(report).unwrap(), sandbox.json("old.json"));
+}
+
 /// Compares the stored report with itself after `edit`.
 fn compare_edited(edit: impl Fn(&mut Value)) -> crate::Ran {
     let mut report: Value = serde_json::from_str(STORED).unwrap();

@@ -1,10 +1,8 @@
 //! The `sudoku-batch` command line.
 
 mod args;
-mod benchmark;
 mod commands;
 mod files;
-mod format;
 mod pipeline;
 mod signals;
 
@@ -12,6 +10,7 @@ use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
+use sudoku_bench::format;
 
 use crate::commands::Cli;
 

@@ -8,14 +8,14 @@ use clap::Args;
 use sudoku_core::{Backend, BackendError, Engine};
 
 use crate::args::{ColumnArgs, cores, seconds, thread_count};
-use crate::benchmark::dataset::{Dataset, WrongAnswer};
-use crate::benchmark::export;
-use crate::benchmark::measure::Plan;
-use crate::benchmark::report::{Machine, Report};
 use crate::files::{Files, finish_all, print, to_json};
 use crate::pipeline::Progress;
 use crate::signals::Scratch;
 use crate::{Exit, tell};
+use sudoku_bench::dataset::{Dataset, WrongAnswer};
+use sudoku_bench::export;
+use sudoku_bench::measure::Plan;
+use sudoku_bench::report::{Machine, Report};
 
 /// Measure throughput, on the built-in suite or on your files
 #[derive(Args)]
@@ -107,14 +107,15 @@ impl Bench {
     }
 
     fn measure(&self, backends: &[Backend]) -> Result<Report> {
-        let mut datasets = Dataset::load_all(&self.files, &self.columns, self.seed)?;
+        let mut datasets = Dataset::load_all(&self.files, &self.columns.options(), self.seed)?;
+        datasets.iter().filter_map(Dataset::warning).for_each(tell);
         if !self.no_timing {
             let threads = if self.threads.is_empty() { &[cores()] } else { &self.threads[..] };
             let scratch = Scratch::new()?;
             let plan = Plan {
                 backends,
                 threads,
-                columns: &self.columns,
+                columns: &self.columns.options(),
                 time: self.time,
                 scratch: scratch.path(),
             };

@@ -13,16 +13,16 @@ use sudoku_io::{excerpt, printable};
 
 use crate::Exit;
 use crate::args::{ColumnArgs, percent, random_seed, seconds, thread_count};
-use crate::benchmark::copies::Copies;
-use crate::benchmark::dataset::{Dataset, read_answers};
-use crate::benchmark::process::Invocation;
-use crate::benchmark::report::Report;
-use crate::benchmark::verdict::{Comparison, Finding, Verdict};
-use crate::benchmark::{paired, saved};
 use crate::files::{Files, finish_all, print, to_json};
 use crate::format::{duration, plural};
 use crate::pipeline::Progress;
 use crate::signals::Scratch;
+use sudoku_bench::copies::Copies;
+use sudoku_bench::dataset::{Dataset, read_answers};
+use sudoku_bench::process::Invocation;
+use sudoku_bench::report::Report;
+use sudoku_bench::verdict::{Comparison, Finding, Verdict};
+use sudoku_bench::{paired, saved};
 
 /// Test whether NEW is slower than OLD
 #[derive(Args)]
@@ -103,7 +103,11 @@ impl Compare {
         if !files.writes_stdout() {
             print(&comparison.markdown())?;
         }
-        Ok(comparison.exit())
+        Ok(match comparison.verdict {
+            Verdict::Better | Verdict::NoRegression => Exit::Success,
+            Verdict::Regression => Exit::Failure,
+            Verdict::TooNoisy => Exit::TooNoisy,
+        })
     }
 
     fn race(&self, started: Instant) -> Result<Comparison> {
@@ -160,8 +164,9 @@ impl Compare {
     ) -> Result<Vec<Contest>> {
         let mut contests = Vec::new();
         for (number, dataset) in
-            Dataset::load_all(&self.files, &self.columns, 1)?.into_iter().enumerate()
+            Dataset::load_all(&self.files, &self.columns.options(), 1)?.into_iter().enumerate()
         {
+            dataset.warning().into_iter().for_each(crate::tell);
             // On a small file, starting the process would be all there is to time.
             let (input, rows, columns) = match &dataset.path {
                 Some(path) if dataset.rows >= dataset.workload.len() as u64 => {
@@ -175,7 +180,13 @@ impl Compare {
             };
             let is_proper = dataset.report.statuses.get(&Status::Solved) == Some(&dataset.rows);
             let solves = [&self.old, &self.new].map(|binary| {
-                Invocation::solve(&program(binary), &input, &columns, self.threads, is_proper)
+                Invocation::solve(
+                    &program(binary),
+                    &input,
+                    &columns.options(),
+                    self.threads,
+                    is_proper,
+                )
             });
             let output = scratch.join("solved.csv");
             let answers = |solve: &Invocation| -> Result<String> {
@@ -212,7 +223,7 @@ impl Compare {
             .collect();
         if inputs.is_empty() {
             for (number, dataset) in
-                Dataset::load_all(&[], &self.columns, 1)?.into_iter().enumerate()
+                Dataset::load_all(&[], &self.columns.options(), 1)?.into_iter().enumerate()
             {
                 if dataset.report.statuses.contains_key(&Status::Solved) {
                     inputs.push((

@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use anyhow::{Result, ensure};
 use sudoku_io::printable;
 
-use super::report::{DatasetReport, Report, Timing, rate_of};
-use super::statistics::Estimate;
-use super::verdict::{Comparison, Finding, Verdict};
 use crate::format::{Count, rate};
+use crate::report::{DatasetReport, Report, Timing, rate_of};
+use crate::statistics::Estimate;
+use crate::verdict::{Comparison, Finding, Verdict};
 
 /// Times from different runs cannot be paired, so `drift` widens the tolerance for them.
 pub fn compare(old: &Report, new: &Report, tolerance: f64, drift: f64) -> Result<Comparison> {

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::process::Invocation;
+use crate::process::Invocation;
 
 /// So many copies are kept at once, or each would get the pages of the last.
 const KEPT: usize = 15;

@@ -7,18 +7,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use rand::seq::SliceRandom;
 use sudoku_core::{Engine, Grid, Outcome, Status, Symmetry, seeded_rng};
-use sudoku_io::{CsvBuffer, Reader, printable};
+use sudoku_io::{Answer, CsvBuffer, Reader, printable};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::report::{DatasetReport, Worst};
-use crate::args::ColumnArgs;
 use crate::format::plural;
-use crate::pipeline::Solver;
-use crate::tell;
+use crate::report::{DatasetReport, Worst};
+use sudoku_io::ReadOptions;
 
 macro_rules! built_in {
     ($name:literal, $status:ident) => {
-        ($name, Status::$status, include_bytes!(concat!("../../../../../../datasets/", $name, ".csv")))
+        ($name, Status::$status, include_bytes!(concat!(env!("DATASETS"), "/", $name, ".csv")))
     };
 }
 
@@ -50,7 +48,7 @@ pub struct Dataset {
 
 impl Dataset {
     /// The user's `files`, or the built-in suite if there are none.
-    pub fn load_all(files: &[PathBuf], columns: &ColumnArgs, seed: u64) -> Result<Vec<Self>> {
+    pub fn load_all(files: &[PathBuf], columns: &ReadOptions, seed: u64) -> Result<Vec<Self>> {
         let built_in = SUITE.iter().filter(|_| files.is_empty()).map(|&(name, status, text)| {
             Self::load(&Reader::from_stream(name, text, &Default::default())?, Some(status), seed)
         });
@@ -64,10 +62,17 @@ impl Dataset {
             );
             Ok(Self {
                 path: Some(path.clone()),
-                ..Self::load(&Reader::open(path, &columns.options())?, None, seed)?
+                ..Self::load(&Reader::open(path, columns)?, None, seed)?
             })
         });
         built_in.chain(named).collect()
+    }
+
+    /// What to tell the user about rows that hold no puzzle.
+    pub fn warning(&self) -> Option<String> {
+        let (name, malformed) = (&self.report.name, self.rows - self.report.puzzles);
+        let rows = plural(malformed, "malformed row");
+        (malformed > 0).then(|| format!("{name}: warning: left out {rows}; `check` lists them"))
     }
 
     fn load(reader: &Reader, known_status: Option<Status>, seed: u64) -> Result<Self> {
@@ -75,52 +80,44 @@ impl Dataset {
         let (mut puzzles, mut rows, mut statuses) = (Vec::new(), 0, BTreeMap::new());
         let (mut hash, mut answers_hash) = (Xxh3::new(), Xxh3::new());
         let (mut guesses, mut without_guessing, mut worst) = (0, 0, None::<Worst>);
-        let mut solver = Solver::new(Engine::default());
+        let mut engine = Engine::default();
         for batch in reader.batches() {
-            let mut wrong = None;
-            solver.judge(&batch?, 2, |verdict| {
-                rows += 1;
-                let (Ok(puzzle), Some(outcome)) = (verdict.row.puzzle(), verdict.outcome) else {
-                    return;
+            let batch = batch?;
+            rows += batch.iter().count() as u64;
+            let readable = || batch.iter().filter_map(|row| Some((row, *row.puzzle().ok()?)));
+            let grids: Vec<Grid> = readable().map(|(_, puzzle)| puzzle).collect();
+            for ((row, puzzle), outcome) in readable().zip(engine.solve_all(&grids)) {
+                let (line, status) = (row.line(), outcome.status(&puzzle));
+                let wrong = |why| WrongAnswer(format!("{name}:{line}: {why}"));
+                let agrees = match row.answer() {
+                    Answer::None => true,
+                    Answer::Grid(answer) => answer.solves(&puzzle),
+                    Answer::Unreadable(_) => false,
                 };
-                let line = verdict.row.line();
-                if verdict.answer_is_right == Some(false) {
-                    wrong.get_or_insert((
-                        line,
-                        "the solver and the stored answer disagree (`--answers none` ignores it)",
-                    ));
-                } else if known_status.is_some_and(|known| known != verdict.status)
-                    || !is_sound(puzzle, outcome)
-                {
-                    wrong.get_or_insert((line, "the solver's answer does not hold"));
-                }
-                puzzles.push((*puzzle, outcome.solutions() as u8));
-                *statuses.entry(verdict.status).or_default() += 1;
-                hash.update(puzzle.digits());
-                hash_answer(
-                    &mut answers_hash,
-                    verdict.status.name().as_bytes(),
-                    outcome.solution(),
+                ensure!(
+                    agrees,
+                    wrong(
+                        "the solver and the stored answer disagree (`--answers none` ignores it)"
+                    )
                 );
+                ensure!(
+                    known_status.is_none_or(|known| known == status) && is_sound(&puzzle, &outcome),
+                    wrong("the solver's answer does not hold")
+                );
+                puzzles.push((puzzle, outcome.solutions() as u8));
+                *statuses.entry(status).or_default() += 1;
+                hash.update(puzzle.digits());
+                hash_answer(&mut answers_hash, status.name().as_bytes(), outcome.solution());
                 guesses += u64::from(outcome.guesses());
                 without_guessing += u64::from(outcome.guesses() == 0);
                 if worst.as_ref().is_none_or(|worst| outcome.guesses() > worst.guesses) {
-                    worst = Some(Worst { line, puzzle: *puzzle, guesses: outcome.guesses() });
+                    worst = Some(Worst { line, puzzle, guesses: outcome.guesses() });
                 }
-            });
-            if let Some((line, why)) = wrong {
-                bail!(WrongAnswer(format!("{name}:{line}: {why}")));
             }
         }
         let (count, Some(worst)) = (puzzles.len() as u64, worst) else {
             bail!("{name}: no puzzle found")
         };
-        if rows > count {
-            tell(format_args!(
-                "{name}: warning: left out {}; `check` lists them",
-                plural(rows - count, "malformed row")
-            ));
-        }
 
         // Sized by guesses, not by a clock, so that every machine times the same puzzles.
         let size = (1_200_000 * count / (count + 2 * guesses)).clamp(8192, 1 << 18) as usize;
@@ -188,7 +185,7 @@ fn hash_answer(hash: &mut Xxh3, status: &[u8], solution: Option<&Grid>) {
 /// Reads what some `sudoku-batch solve` wrote. Returns its number of rows and a hash like
 /// [`DatasetReport::answers_hash`], or fails if a solution does not solve its puzzle.
 pub fn read_answers(path: &Path) -> Result<(u64, String)> {
-    let options = ColumnArgs { column: Some("1".into()), answers: Some("2".into()) }.options();
+    let options = ReadOptions { column: Some("1".into()), answers: Some("2".into()) };
     let reader = Reader::open(path, &options)?;
     let (mut rows, mut hash) = (0, Xxh3::new());
     for batch in reader.batches() {
@@ -196,8 +193,8 @@ pub fn read_answers(path: &Path) -> Result<(u64, String)> {
             rows += 1;
             let Ok(puzzle) = row.puzzle() else { continue };
             let solution = match row.answer() {
-                sudoku_io::Answer::None => None,
-                sudoku_io::Answer::Grid(solution) if solution.solves(puzzle) => Some(solution),
+                Answer::None => None,
+                Answer::Grid(solution) if solution.solves(puzzle) => Some(solution),
                 _ => bail!(WrongAnswer(format!("the solution written for {puzzle}"))),
             };
             hash_answer(&mut hash, row.others().next().unwrap_or_default(), solution);

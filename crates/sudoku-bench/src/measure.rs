@@ -10,11 +10,11 @@ use rayon::prelude::*;
 use sudoku_core::{Backend, Engine, Outcome, reference};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::dataset::{Dataset, WrongAnswer, read_answers, workload_answers};
-use super::process::Invocation;
-use super::report::{Sample, Scope, Timing, rate_of};
-use super::statistics::FEWEST_SAMPLES;
-use crate::args::ColumnArgs;
+use crate::dataset::{Dataset, WrongAnswer, read_answers, workload_answers};
+use crate::process::Invocation;
+use crate::report::{Sample, Scope, Timing, rate_of};
+use crate::statistics::FEWEST_SAMPLES;
+use sudoku_io::ReadOptions;
 
 /// The reference solver's sample ends after this long, and it abandons a puzzle after this many
 /// tries, which is a fraction of a second.
@@ -27,7 +27,7 @@ type Sampler<'a> = Box<dyn FnMut(&mut u64) -> Result<Sample> + 'a>;
 pub struct Plan<'a> {
     pub backends: &'a [Backend],
     pub threads: &'a [usize],
-    pub columns: &'a ColumnArgs,
+    pub columns: &'a ReadOptions,
     pub time: Duration,
     pub scratch: &'a Path,
 }

@@ -4,8 +4,8 @@ use anyhow::Result;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::benchmark::report::{Report, Scope};
 use crate::format::rate;
+use crate::report::{Report, Scope};
 
 const WIDTH: i32 = 860;
 const LINE: i32 = 20;

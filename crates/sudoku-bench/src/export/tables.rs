@@ -1,7 +1,7 @@
 //! The report as tables, for a terminal or as Markdown.
 
-use crate::benchmark::report::{DatasetReport, Report, Timing};
 use crate::format::{Count, TextTable, escape_markdown, rate, share, significant};
+use crate::report::{DatasetReport, Report, Timing};
 
 pub fn terminal(report: &Report) -> String {
     render(report, TextTable::plain, str::to_owned)

@@ -1,8 +1,11 @@
-//! What `bench` and `compare` are made of. `docs/benchmarking.md` gives the method.
+//! Times Sudoku solvers and checks their answers. `docs/benchmarking.md` gives the method.
+
+#![allow(missing_docs)]
 
 pub mod copies;
 pub mod dataset;
 pub mod export;
+pub mod format;
 pub mod measure;
 pub mod paired;
 pub mod process;

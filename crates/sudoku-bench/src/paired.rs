@@ -4,8 +4,8 @@ use anyhow::Result;
 use rand::RngExt;
 use sudoku_core::Rng;
 
-use super::statistics::{self, Estimate};
-use super::verdict::Verdict;
+use crate::statistics::{self, Estimate};
+use crate::verdict::Verdict;
 
 /// The chance of any wrong interval, over all datasets and all looks.
 const RISK: f64 = 0.05;

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use sudoku_io::printable;
 use wait_timeout::ChildExt;
 
-use crate::args::ColumnArgs;
+use sudoku_io::ReadOptions;
 
 /// A program and its arguments, run without a shell.
 #[derive(Clone)]
@@ -25,7 +25,7 @@ impl Invocation {
     pub fn solve(
         binary: &Path,
         input: &Path,
-        columns: &ColumnArgs,
+        columns: &ReadOptions,
         threads: usize,
         is_proper: bool,
     ) -> Self {

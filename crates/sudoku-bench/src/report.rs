@@ -10,8 +10,7 @@ use serde::{Deserialize, Serialize};
 use sudoku_core::{Grid, Status};
 use sudoku_io::printable;
 
-use super::statistics::{self, Estimate};
-use crate::args::cores;
+use crate::statistics::{self, Estimate};
 
 const FORMAT_VERSION: u64 = 1;
 
@@ -115,7 +114,7 @@ impl Machine {
         system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
         Self {
             cpu: system.cpus().first().map_or("unknown", |cpu| cpu.brand().trim()).to_owned(),
-            cores: cores(),
+            cores: std::thread::available_parallelism().map_or(1, usize::from),
             version: env!("CARGO_PKG_VERSION").to_owned(),
             build: env!("BUILD_DESCRIPTION").to_owned(),
         }
@@ -145,18 +144,5 @@ impl Report {
                 printable(&path.to_string_lossy())
             )
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_version_1_report_opens_whole() {
-        let path = Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/report-v1.json"));
-        let stored: serde_json::Value =
-            serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
-        assert_eq!(serde_json::to_value(Report::load(path).unwrap()).unwrap(), stored);
     }
 }

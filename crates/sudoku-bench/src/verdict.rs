@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::statistics::Estimate;
-use crate::Exit;
 use crate::format::{TextTable, escape_markdown};
+use crate::statistics::Estimate;
 
 /// Ordered so that the worst of several is the greatest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -94,14 +93,6 @@ impl Comparison {
             .map(|finding| finding.verdict)
             .fold(Verdict::NoRegression, Verdict::max);
         Self { verdict, tolerance, findings, notes }
-    }
-
-    pub fn exit(&self) -> Exit {
-        match self.verdict {
-            Verdict::Better | Verdict::NoRegression => Exit::Success,
-            Verdict::Regression => Exit::Failure,
-            Verdict::TooNoisy => Exit::TooNoisy,
-        }
     }
 
     pub fn markdown(&self) -> String {

@@ -3,8 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::benchmark::report::Report;
-use crate::files::to_json;
+use crate::report::Report;
 
 #[derive(Serialize)]
 struct Entry {
@@ -32,5 +31,5 @@ pub fn github_json(report: &Report) -> Result<String> {
             }
         })
     });
-    to_json(&entries.collect::<Vec<_>>())
+    Ok(serde_json::to_string_pretty(&entries.collect::<Vec<_>>())? + "\n")
 }
