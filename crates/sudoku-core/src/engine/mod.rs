@@ -1,4 +1,4 @@
-//! The bit-sliced engine. `docs/architecture.md` explains the design.
+//! The bit-sliced engine. `docs/engine.md` explains the design.
 
 // An index here is a digit, a line or a place in a number, and usually reaches several arrays.
 #![allow(clippy::needless_range_loop)]
