@@ -61,6 +61,7 @@ impl Backend {
         }
     }
 
+    /// The reference solver can only count, so its engine does other work on the portable kernel.
     pub(crate) fn kernel(self) -> Option<Kernel> {
         match self {
             #[cfg(target_arch = "x86_64")]
@@ -70,10 +71,11 @@ impl Backend {
             #[cfg(target_arch = "aarch64")]
             Self::Neon => Level::new().as_neon().map(Kernel::Neon),
             #[cfg(target_arch = "x86_64")]
-            Self::Portable => Level::new().as_sse2().map(Kernel::Portable),
+            Self::Portable | Self::Reference => Level::new().as_sse2().map(Kernel::Portable),
             #[cfg(not(target_arch = "x86_64"))]
-            Self::Portable => Some(Kernel::Portable(fearless_simd::Fallback::new())),
-            Self::Reference => Some(Kernel::Reference),
+            Self::Portable | Self::Reference => {
+                Some(Kernel::Portable(fearless_simd::Fallback::new()))
+            }
             _ => None,
         }
     }
@@ -96,7 +98,6 @@ pub(crate) enum Kernel {
     Portable(fearless_simd::Sse2),
     #[cfg(not(target_arch = "x86_64"))]
     Portable(fearless_simd::Fallback),
-    Reference,
 }
 
 impl FromStr for Backend {

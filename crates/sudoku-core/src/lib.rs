@@ -34,7 +34,7 @@ pub mod reference;
 mod symmetry;
 
 pub use backend::{Backend, BackendError};
-pub use engine::{Engine, count_solutions, solve};
+pub use engine::{Engine, Search, Stopped, count_solutions, solve};
 pub use geometry::Cell;
 pub use grid::{BLANKS, Clash, Grid, ParseError};
 pub use outcome::{Outcome, Status};

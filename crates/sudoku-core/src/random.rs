@@ -9,7 +9,13 @@ pub type Rng = rand_xoshiro::Xoshiro256PlusPlus;
 /// on how the items are shared among threads.
 #[inline]
 pub fn seeded_rng(seed: u64, index: u64) -> Rng {
-    Rng::seed_from_u64(scramble(scramble(seed).wrapping_add(index)))
+    Rng::seed_from_u64(mix_into(seed, index))
+}
+
+/// A seed that is unrelated to `seed` with any other `value`.
+#[inline]
+pub(crate) fn mix_into(seed: u64, value: u64) -> u64 {
+    scramble(scramble(seed).wrapping_add(value))
 }
 
 /// The finaliser of SplitMix64: a one-to-one map in which every bit affects every other.

@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 
 use crate::{Grid, seeded_rng};
 
-const ORDERS_OF_THREE: [[u8; 3]; 6] =
+pub(crate) const ORDERS_OF_THREE: [[u8; 3]; 6] =
     [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
 /// A relabelling of the digits, a reordering of bands, stacks and the lines within them, and

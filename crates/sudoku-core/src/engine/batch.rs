@@ -9,16 +9,11 @@
 
 use fearless_simd::prelude::*;
 
-use super::branch::{self, Branch, MAX_DEPTH};
-use super::lanes::{LaneWord, Lanes, MAX_LANES};
+use super::branch::MAX_DEPTH;
+use super::lanes::{LaneSet, LaneWord, Lanes, MAX_LANES, contains, lane_set};
 use super::node::Node;
-use super::sliced;
 use super::trail::Trail;
-use super::word::apart;
-use crate::{Grid, Outcome};
-
-/// A bit for each lane.
-type LaneSet = [u64; MAX_LANES / 64];
+use crate::{Grid, Outcome, Stopped};
 
 /// Runs `$body` for each lane in a set, as it stood when its group of 64 was reached.
 macro_rules! for_each_lane {
@@ -34,8 +29,8 @@ macro_rules! for_each_lane {
     };
 }
 
-/// Rounds of the cheaper rules before each thorough one. It changes the speed, never an outcome.
-const QUICK_ROUNDS: usize = 2;
+/// How often the caller is asked whether to go on.
+const PASSES_BETWEEN_CALLS: u32 = 256;
 
 const NO_LANE: u16 = u16::MAX;
 const _: () = assert!(MAX_DEPTH <= u8::MAX as usize);
@@ -55,7 +50,7 @@ struct Task {
 }
 
 impl Task {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn new(puzzle: u32) -> Self {
         Self {
             puzzle,
@@ -82,14 +77,15 @@ struct Search<'a, S, W> {
 }
 
 /// Searches each puzzle, of at most `u32::MAX`, for up to `limit` solutions.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn search<S: Simd, W: LaneWord<S>>(
     simd: S,
     puzzles: &[Grid],
     limit: u64,
     outcomes: &mut [Outcome],
     stacks: &mut Vec<Node>,
-) {
+    keep_going: &mut dyn FnMut() -> bool,
+) -> Result<(), Stopped> {
     let mut search = Search::<S, W> {
         lanes: Lanes::new(simd),
         tasks: [Task::new(0); 2 * MAX_LANES],
@@ -102,57 +98,48 @@ pub(super) fn search<S: Simd, W: LaneWord<S>>(
         simd,
     };
     loop {
-        search.fill_idle_lanes();
-        if search.busy == LaneSet::default() {
-            return;
+        for _ in 0..PASSES_BETWEEN_CALLS {
+            search.fill_idle_lanes();
+            if search.busy == LaneSet::default() {
+                return Ok(());
+            }
+            let verdicts = search.lanes.deduce(simd, &search.busy);
+            for_each_lane!(lane in verdicts.stalled => search.branch(lane));
+            for_each_lane!(lane in verdicts.solved => search.record_solution(lane));
+            for_each_lane!(lane in verdicts.ended => search.backtrack(lane));
         }
-        let verdicts = search.deduce();
-        for_each_lane!(lane in verdicts.stalled => search.branch(lane));
-        for_each_lane!(lane in verdicts.solved => search.record_solution(lane));
-        for_each_lane!(lane in verdicts.ended => search.backtrack(lane));
+        if !keep_going() {
+            return Err(Stopped);
+        }
     }
-}
-
-struct Verdicts {
-    stalled: LaneSet,
-    solved: LaneSet,
-    /// Solved or dead.
-    ended: LaneSet,
-}
-
-#[inline(always)]
-fn lane_set<S: Simd, W: LaneWord<S>>(word: W) -> LaneSet {
-    let mut set = LaneSet::default();
-    word.store_slice(&mut set[..W::LEN]);
-    set
 }
 
 impl<S: Simd, W: LaneWord<S>> Search<'_, S, W> {
     const LANES: usize = Lanes::<S, W>::COUNT;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn idle(&self) -> LaneSet {
         lane_set(!W::from_slice(self.simd, &self.busy[..W::LEN]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn is_busy(&self, lane: usize) -> bool {
-        self.busy[lane / 64] >> (lane % 64) & 1 == 1
+        contains(&self.busy, lane)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn release(&mut self, lane: usize) {
         self.busy[lane / 64] &= !(1 << (lane % 64));
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn occupy(&mut self, lane: usize, task: Task, node: &Node) {
         self.lanes.set_node(self.simd, lane, node);
         self.tasks[lane] = task;
         self.busy[lane / 64] |= 1 << (lane % 64);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn fill_idle_lanes(&mut self) {
         let idle = self.idle();
         for_each_lane!(lane in idle => {
@@ -165,38 +152,7 @@ impl<S: Simd, W: LaneWord<S>> Search<'_, S, W> {
         });
     }
 
-    #[inline(always)]
-    fn transpose(&mut self) {
-        let lanes = &mut self.lanes;
-        apart!(self.simd, lanes.transpose());
-    }
-
-    #[inline(always)]
-    fn deduce(&mut self) -> Verdicts {
-        let (simd, zero) = (self.simd, W::splat(self.simd, 0));
-        let busy = W::from_slice(simd, &self.busy[..W::LEN]);
-        self.transpose();
-        let words = &mut self.lanes.words;
-        for _ in 0..QUICK_ROUNDS {
-            apart!(simd, {
-                sliced::round::<W, false>(words, zero);
-            });
-        }
-        let findings = apart!(simd, sliced::round::<W, true>(words, zero));
-        let alive = busy & !findings.dead;
-        let stalled = lane_set(alive & findings.open & !findings.changed);
-        if stalled != LaneSet::default() {
-            apart!(simd, branch::choose(words, zero));
-        }
-        self.transpose();
-        Verdicts {
-            stalled,
-            solved: lane_set(alive & !findings.open),
-            ended: lane_set(busy & !(alive & findings.open)),
-        }
-    }
-
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn branch(&mut self, lane: usize) {
         let task = &mut self.tasks[lane];
         let entry = usize::from(task.depth) * Self::LANES + lane;
@@ -205,15 +161,10 @@ impl<S: Simd, W: LaneWord<S>> Search<'_, S, W> {
         if entry >= self.stacks.len() {
             self.stacks.resize(usize::from(task.depth) * Self::LANES, Node::default());
         }
-        let second = &mut self.stacks[entry];
-        *second = self.lanes.node(lane);
-        let branch = Branch::of(second);
-        second.clear(branch.second);
-        self.lanes.clear(lane, branch.first[0]);
-        self.lanes.clear(lane, branch.first[1]);
+        self.stacks[entry] = self.lanes.branch(lane);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn record_solution(&mut self, lane: usize) {
         let is_first = self.tasks[lane].trail.seen() == 0 && !self.solution_precedes(lane);
         let task = &mut self.tasks[lane];
@@ -225,7 +176,7 @@ impl<S: Simd, W: LaneWord<S>> Search<'_, S, W> {
         task.trail.note_solution();
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn solution_precedes(&self, lane: usize) -> bool {
         let mut earlier = self.tasks[lane].earlier;
         while let Some(task) = self.tasks.get(usize::from(earlier)) {
@@ -238,13 +189,13 @@ impl<S: Simd, W: LaneWord<S>> Search<'_, S, W> {
     }
 
     /// Whether nothing later in depth-first order can change the outcome.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn has_enough(&self, task: &Task) -> bool {
         u64::from(task.trail.seen()) >= self.limit.min(2)
             && self.outcomes[task.puzzle as usize].solutions == self.limit
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn backtrack(&mut self, lane: usize) {
         let task = &self.tasks[lane];
         if task.later != NO_LANE {
@@ -264,7 +215,7 @@ impl<S: Simd, W: LaneWord<S>> Search<'_, S, W> {
     }
 
     /// Gives each idle lane the oldest stack entry of a busy one.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn share_out_stacks(&mut self) {
         let (mut idle, busy) = (self.idle(), self.busy);
         let mut group_with_idle = 0;
@@ -284,7 +235,7 @@ impl<S: Simd, W: LaneWord<S>> Search<'_, S, W> {
         });
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn hand_over(&mut self, giver: usize, taker: usize) {
         let Task { puzzle, floor, mut later, .. } = self.tasks[giver];
         if later == NO_LANE {

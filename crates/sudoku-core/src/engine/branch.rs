@@ -23,7 +23,7 @@ pub(super) struct Branch {
 
 impl Branch {
     /// Reads the code that [`choose`] left: 3 bits of band, 1 of box, 2 of line and 4 of digit.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn of(node: &Node) -> Self {
         const fn triads(code: usize) -> [u8; 4] {
             let (band, position, line) = (code % 8 % 6, code >> 3 & 1, (code >> 4) % 3);
@@ -41,7 +41,7 @@ impl Branch {
 type Band<W> = [[[W; 9]; 3]; 3];
 
 /// Writes each lane's branch code into the spare bits. It means nothing unless the lane stalled.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn choose<W: Word>(words: &mut [W; 512], zero: W) {
     let bands = tightest_band(words, zero);
     let mut band = [[[zero; 9]; 3]; 3];
@@ -74,7 +74,7 @@ pub(super) fn choose<W: Word>(words: &mut [W; 512], zero: W) {
     encode(&digits, &mut code[6..], zero);
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn band_word<W: Word>(
     words: &[W; 512],
     band: usize,
@@ -87,7 +87,7 @@ fn band_word<W: Word>(
 }
 
 /// One word for each band, set in the lanes that choose it.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn tightest_band<W: Word>(words: &[W; 512], zero: W) -> [W; 6] {
     let mut best = Best::<W, 6, 7>::new(zero);
     for band in 0..6 {
@@ -116,7 +116,7 @@ fn tightest_band<W: Word>(words: &[W; 512], zero: W) -> [W; 6] {
 }
 
 /// One word for each digit, set in the lanes that choose it.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn best_digit<W: Word>(band: &Band<W>, zero: W) -> [W; 9] {
     let mut best = Best::<W, 9, 1>::new(zero);
     for digit in 0..9 {
@@ -130,7 +130,7 @@ fn best_digit<W: Word>(band: &Band<W>, zero: W) -> [W; 9] {
 }
 
 /// One word for each line, set in the lanes that choose it.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn roomiest_line<W: Word>(triads: &[[W; 9]; 3], digits: &[W; 9], zero: W) -> [W; 3] {
     let mut best = Best::<W, 3, 4>::new(zero);
     for (line, triad) in triads.iter().enumerate() {
@@ -155,12 +155,12 @@ struct Best<W, const N: usize, const BITS: usize> {
 }
 
 impl<W: Word, const N: usize, const BITS: usize> Best<W, N, BITS> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn new(zero: W) -> Self {
         Self { chosen: [zero; N], score: [zero; BITS], none_yet: !zero }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn offer(&mut self, candidate: usize, score: [W; BITS], eligible: W) {
         let mut lower = !score[0] & self.score[0];
         for place in 1..BITS {
@@ -179,7 +179,7 @@ impl<W: Word, const N: usize, const BITS: usize> Best<W, N, BITS> {
 }
 
 /// Adds up bits of equal weight. Returns the low bit, and writes half as many carries.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn sum_column<W: Word, const N: usize>(bits: &[W; N], carries: &mut [W]) -> W {
     let mut sum = bits[0];
     for index in 0..N / 2 {
@@ -193,7 +193,7 @@ fn sum_column<W: Word, const N: usize>(bits: &[W; N], carries: &mut [W]) -> W {
 }
 
 /// In each lane, the word that `chosen` marks.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn pick<W: Word>(chosen: &[W; 9], words: &[W; 9], zero: W) -> W {
     let mut picked = zero;
     for index in 0..9 {
@@ -203,7 +203,7 @@ fn pick<W: Word>(chosen: &[W; 9], words: &[W; 9], zero: W) -> W {
 }
 
 /// Writes the index of each lane's chosen word in binary.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn encode<W: Word>(chosen: &[W], code: &mut [W], zero: W) {
     for (place, bit) in code.iter_mut().enumerate() {
         *bit = zero;

@@ -5,6 +5,7 @@
 
 mod batch;
 mod branch;
+mod frontier;
 mod lanes;
 mod node;
 mod rules;
@@ -18,6 +19,7 @@ use std::slice;
 
 use fearless_simd::{Simd, u64x2};
 
+pub use self::frontier::Search;
 use self::lanes::LaneWord;
 use self::node::Node;
 use self::word::apart;
@@ -39,6 +41,11 @@ pub fn solve(puzzle: &Grid) -> Outcome {
 pub fn count_solutions(puzzle: &Grid, limit: u64) -> Outcome {
     Engine::default().count(puzzle, limit)
 }
+
+/// The caller's `keep_going` returned false.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the search was stopped")]
+pub struct Stopped;
 
 /// A backend and its reusable working memory. Make one for each thread.
 pub struct Engine {
@@ -69,7 +76,9 @@ impl Engine {
     /// Counts one puzzle's solutions, stopping at `limit` (taken as 1 if it is 0).
     pub fn count(&mut self, puzzle: &Grid, limit: u64) -> Outcome {
         let mut outcome = Outcome::default();
-        self.search(slice::from_ref(puzzle), limit, slice::from_mut(&mut outcome));
+        // Only `keep_going` can make it fail.
+        _ = self
+            .search(slice::from_ref(puzzle), limit, slice::from_mut(&mut outcome), &mut || true);
         outcome
     }
 
@@ -79,28 +88,56 @@ impl Engine {
     /// A limit of 1 finds a solution, and 2 also proves whether it is unique. Slices of a few
     /// thousand puzzles or more reach full speed.
     pub fn count_all(&mut self, puzzles: &[Grid], limit: u64, outcomes: &mut Vec<Outcome>) {
-        outcomes.resize(puzzles.len(), Outcome::default());
-        let most = u32::MAX as usize;
-        for (puzzles, outcomes) in puzzles.chunks(most).zip(outcomes.chunks_mut(most)) {
-            self.search(puzzles, limit, outcomes);
-        }
+        // Only `keep_going` can make it fail.
+        _ = self.count_all_while(puzzles, limit, outcomes, || true);
     }
 
-    fn search(&mut self, puzzles: &[Grid], limit: u64, outcomes: &mut [Outcome]) {
-        let job = Job { puzzles, limit: limit.max(1), outcomes, stacks: &mut self.stacks };
+    /// As [`Engine::count_all`], but asks `keep_going` every few milliseconds. If that stops it,
+    /// `outcomes` is left empty.
+    ///
+    /// For progress or several threads on one long count, see [`Search`].
+    pub fn count_all_while(
+        &mut self,
+        puzzles: &[Grid],
+        limit: u64,
+        outcomes: &mut Vec<Outcome>,
+        mut keep_going: impl FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        outcomes.resize(puzzles.len(), Outcome::default());
+        let most = u32::MAX as usize;
+        (puzzles.chunks(most).zip(outcomes.chunks_mut(most)))
+            .try_for_each(|(puzzles, outcomes)| {
+                self.search(puzzles, limit, outcomes, &mut keep_going)
+            })
+            .inspect_err(|_| outcomes.clear())
+    }
+
+    fn search(
+        &mut self,
+        puzzles: &[Grid],
+        limit: u64,
+        outcomes: &mut [Outcome],
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
+        if self.backend != Backend::Reference {
+            return self.run(Count { puzzles, limit: limit.max(1), outcomes, keep_going });
+        }
+        for (puzzle, outcome) in puzzles.iter().zip(outcomes) {
+            *outcome = reference::search_while(puzzle, limit, keep_going)?;
+        }
+        Ok(())
+    }
+
+    fn run<J: Job>(&mut self, job: J) -> J::Output {
+        let stacks = &mut self.stacks;
         match self.kernel {
             #[cfg(target_arch = "x86_64")]
-            Kernel::Avx512(simd) => job.run::<_, fearless_simd::u64x8<_>>(simd),
+            Kernel::Avx512(simd) => job.run::<_, fearless_simd::u64x8<_>>(simd, stacks),
             #[cfg(target_arch = "x86_64")]
-            Kernel::Avx2(simd) => job.run::<_, fearless_simd::u64x4<_>>(simd),
+            Kernel::Avx2(simd) => job.run::<_, fearless_simd::u64x4<_>>(simd, stacks),
             #[cfg(target_arch = "aarch64")]
-            Kernel::Neon(simd) => job.run::<_, u64x2<_>>(simd),
-            Kernel::Portable(simd) => job.run::<_, u64x2<_>>(simd),
-            Kernel::Reference => {
-                for (puzzle, outcome) in puzzles.iter().zip(job.outcomes) {
-                    *outcome = reference::search(puzzle, limit);
-                }
-            }
+            Kernel::Neon(simd) => job.run::<_, u64x2<_>>(simd, stacks),
+            Kernel::Portable(simd) => job.run::<_, u64x2<_>>(simd, stacks),
         }
     }
 }
@@ -125,16 +162,25 @@ impl fmt::Debug for Engine {
     }
 }
 
-struct Job<'a> {
+/// Work that is compiled for each backend's instruction set `S` and lane word `W`.
+trait Job {
+    type Output;
+
+    fn run<S: Simd, W: LaneWord<S>>(self, simd: S, stacks: &mut Vec<Node>) -> Self::Output;
+}
+
+struct Count<'a> {
     puzzles: &'a [Grid],
     limit: u64,
     outcomes: &'a mut [Outcome],
-    stacks: &'a mut Vec<Node>,
+    keep_going: &'a mut dyn FnMut() -> bool,
 }
 
-impl Job<'_> {
-    fn run<S: Simd, W: LaneWord<S>>(self, simd: S) {
-        let Self { puzzles, limit, outcomes, stacks } = self;
+impl Job for Count<'_> {
+    type Output = Result<(), Stopped>;
+
+    fn run<S: Simd, W: LaneWord<S>>(self, simd: S, stacks: &mut Vec<Node>) -> Self::Output {
+        let Self { puzzles, limit, outcomes, keep_going } = self;
         let mut done = 0;
         while done < puzzles.len() && puzzles.len() <= FEW_PUZZLES {
             let search =
@@ -145,7 +191,11 @@ impl Job<'_> {
         }
         if done < puzzles.len() {
             let (puzzles, outcomes) = (&puzzles[done..], &mut outcomes[done..]);
-            apart!(simd, batch::search::<S, W>(simd, puzzles, limit, outcomes, stacks));
+            apart!(
+                simd,
+                batch::search::<S, W>(simd, puzzles, limit, outcomes, stacks, keep_going)
+            )?;
         }
+        Ok(())
     }
 }

@@ -20,12 +20,12 @@ pub(super) const BRANCH_BIT: usize = 8 * TRIADS;
 const NINES_BIT: usize = 448;
 
 /// The bit that says `digit` (0 to 8) may lie in `triad`.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) const fn bit(triad: usize, digit: usize) -> usize {
     if digit < 8 { 8 * triad + digit } else { NINES_BIT + triad }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub(super) struct Node(pub [u64; 8]);
 
@@ -44,7 +44,7 @@ impl Node {
     /// The root of a search: each given digit leaves the triads parallel to its own.
     ///
     /// A digit given twice in a box thereby loses a whole axis, so every clash is a dead node.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn pack<S: Simd>(simd: S, puzzle: &Grid) -> Self {
         const CELLS: [[u8; 64]; 3] = [triad_cells(0), triad_cells(1), triad_cells(2)];
         let one_hot = table!(i in 64 => ((1u32 << (i % 16)) >> 1) as u8);
@@ -68,7 +68,7 @@ impl Node {
     }
 
     /// Writes out the grid of a solved node.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn unpack<S: Simd>(&self, simd: S, solution: &mut Grid) {
         let triads: u8x64<S> = u64x8::simd_from(simd, self.0).bitcast();
         let head = cell_digits(triads, const { cell_triads(0, 0) }, const { cell_triads(0, 1) });
@@ -78,7 +78,22 @@ impl Node {
         solution.0[49..].copy_from_slice(&tail.as_slice()[32..]);
     }
 
-    #[inline(always)]
+    /// Whether the node was marked by [`Node::solved`].
+    pub fn is_solved(&self) -> bool {
+        self.0[7] >> 63 == 0
+    }
+
+    pub fn solved(mut self) -> Self {
+        self.0[7] &= !(1 << 63);
+        self
+    }
+
+    pub fn unsolved(mut self) -> Self {
+        self.0[7] |= 1 << 63;
+        self
+    }
+
+    #[cfg_attr(optimized, inline(always))]
     pub fn clear(&mut self, bit: usize) {
         self.0[bit / 64 % 8] &= !(1 << (bit % 64));
     }
@@ -94,7 +109,7 @@ const fn cell_triads(first_cell: usize, axis: usize) -> [u8; 64] {
     triads
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn cell_digits<S: Simd>(triads: u8x64<S>, rows: [u8; 64], columns: [u8; 64]) -> u8x64<S> {
     let one_hot = triads.swizzle_dyn(rows) & triads.swizzle_dyn(columns);
     // A cell with none of digits 1-8 wraps round to eight ones, which gives 9.

@@ -24,7 +24,7 @@ pub(super) trait BoxView<const N: usize> {
     fn set_triad(&mut self, axis: usize, line: usize, part: usize, digits: Self::Word);
 
     /// Marks a point across which the compiler should keep no triads in registers.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn end_phase() {}
 
     /// All ones where the set has at least one digit, and at least two.
@@ -46,7 +46,7 @@ pub(super) struct Findings<W> {
 }
 
 impl<W: Word> Findings<W> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(zero: W) -> Self {
         Self { dead: zero, open: zero, changed: zero }
     }
@@ -59,7 +59,7 @@ type Cells<W> = [[W; 3]; 3];
 ///
 /// Unless `THOROUGH`, it skips rules 3 and 5, which cost the most for what they clear. Its
 /// findings then prove nothing.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn step<V: BoxView<N>, const N: usize, const THOROUGH: bool>(
     view: &mut V,
     findings: &mut Findings<V::Word>,
@@ -89,14 +89,14 @@ pub(super) fn step<V: BoxView<N>, const N: usize, const THOROUGH: bool>(
     });
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn load<V: BoxView<N>, const N: usize>(view: &V, axis: usize) -> Triads<V::Word, N> {
     let mut triads = [[view.triad(axis, 0, 0, 0); N]; 3];
     unrolled!(line in 3 => unrolled!(part in N => triads[line][part] = view.triad(axis, 0, line, part)));
     triads
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn store<V: BoxView<N>, const N: usize>(
     view: &mut V,
     axis: usize,
@@ -112,7 +112,7 @@ fn store<V: BoxView<N>, const N: usize>(
 
 /// Rule 1. In a band, a digit takes a different line in each box. It keeps a line here only if
 /// the other two boxes can take the other two lines, in either order.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn band_support<V: BoxView<N>, const N: usize>(view: &V, axis: usize) -> Triads<V::Word, N> {
     let mut triads = [[view.triad(axis, 0, 0, 0); N]; 3];
     unrolled!(part in N => {
@@ -127,7 +127,7 @@ fn band_support<V: BoxView<N>, const N: usize>(view: &V, axis: usize) -> Triads<
 
 /// Rule 2. A triad with only three possible digits needs them all, so they leave the parallel
 /// triads. With fewer it is dead.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn triad_needs_three<V: BoxView<N>, const N: usize>(
     triads: &mut Triads<V::Word, N>,
     findings: &mut Findings<V::Word>,
@@ -144,7 +144,7 @@ fn triad_needs_three<V: BoxView<N>, const N: usize>(
 }
 
 /// Rule 3. A triad with three digits bound to it has no room for others. With four it is dead.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn triad_holds_only_three<V: BoxView<N>, const N: usize>(
     triads: &mut Triads<V::Word, N>,
     findings: &mut Findings<V::Word>,
@@ -160,7 +160,7 @@ fn triad_holds_only_three<V: BoxView<N>, const N: usize>(
 }
 
 /// The digits that both parallel triads exclude.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn bound_digits<W: Word, const N: usize>(triads: &Triads<W, N>, line: usize) -> [W; N] {
     let (a, b) = others(line);
     let mut bound = triads[line];
@@ -170,7 +170,7 @@ fn bound_digits<W: Word, const N: usize>(triads: &Triads<W, N>, line: usize) -> 
     bound
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn both<W: Word, const N: usize>(mut left: [W; N], right: &[W; N]) -> [W; N] {
     unrolled!(part in N => {
         left[part] = left[part] & right[part];
@@ -180,7 +180,7 @@ fn both<W: Word, const N: usize>(mut left: [W; N], right: &[W; N]) -> [W; N] {
 
 /// Rule 4. A digit bound to a mini-row and a mini-column takes the cell where they cross. Two in
 /// one cell are dead. Returns the cells taken.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn placed_digits<V: BoxView<N>, const N: usize>(
     rows: &Triads<V::Word, N>,
     columns: &Triads<V::Word, N>,
@@ -199,7 +199,7 @@ fn placed_digits<V: BoxView<N>, const N: usize>(
 
 /// Rule 5. A cell with one candidate confines that digit to it. A cell with none is dead. Returns
 /// the cells with no choice.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn naked_singles<V: BoxView<N>, const N: usize>(
     rows: &Triads<V::Word, N>,
     columns: &Triads<V::Word, N>,
@@ -214,7 +214,7 @@ fn naked_singles<V: BoxView<N>, const N: usize>(
 
 /// Rule 6. Projects the cells that rules 4 and 5 leave to a digit back onto its six triads. A
 /// digit that two cells claim loses a whole axis, and a digit with no place is dead.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn project<W: Word>(
     [rows, columns]: [[W; 3]; 2],
     taken: &Cells<W>,
@@ -237,7 +237,7 @@ fn project<W: Word>(
 }
 
 /// Clears each line that a claim on another line rules out.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn confine<W: Word>(lines: [W; 3], claimed: [W; 3]) -> [W; 3] {
     three!(line => {
         let (a, b) = others(line);

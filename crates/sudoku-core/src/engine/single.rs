@@ -32,12 +32,12 @@ const fn neighbours(axis: usize, steps: usize) -> [u8; 32] {
 const NEIGHBOURS: [[[u8; 32]; 3]; 2] =
     table!(axis in 2 => [neighbours(axis, 0), neighbours(axis, 1), neighbours(axis, 2)]);
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn along<S: Simd>(lanes: u16x16<S>, axis: usize, steps: usize) -> u16x16<S> {
     if steps == 0 { lanes } else { lanes.swizzle_dyn(NEIGHBOURS[axis][steps]) }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn all_digits_if<S: Simd>(mask: mask16x16<S>) -> u16x16<S> {
     mask.to_vector().bitcast()
 }
@@ -45,30 +45,30 @@ fn all_digits_if<S: Simd>(mask: mask16x16<S>) -> u16x16<S> {
 impl<S: Simd> BoxView<1> for Boxes<S> {
     type Word = u16x16<S>;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn triad(&self, axis: usize, steps: usize, line: usize, _: usize) -> u16x16<S> {
         along(self.0[axis][line], axis, steps)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn set_triad(&mut self, axis: usize, line: usize, _: usize, digits: u16x16<S>) {
         self.0[axis][line] = digits;
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn one_and_two([digits]: [u16x16<S>; 1]) -> (u16x16<S>, u16x16<S>) {
         let digits = digits & ALL_DIGITS;
         (all_digits_if(digits.simd_ne(0)), all_digits_if((digits & (digits - 1)).simd_ne(0)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn three_and_four([digits]: [u16x16<S>; 1]) -> (u16x16<S>, u16x16<S>) {
         let count = (digits & ALL_DIGITS).count_ones();
         (all_digits_if(count.simd_gt(2)), all_digits_if(count.simd_gt(3)))
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn any_digit<S: Simd>(lanes: u16x16<S>) -> bool {
     (lanes & ALL_DIGITS).simd_ne(0).any_true()
 }
@@ -80,7 +80,7 @@ enum Deduced {
 }
 
 impl<S: Simd> Boxes<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn from_node(simd: S, node: &Node) -> Self {
         let bytes: u8x64<S> = u64x8::simd_from(simd, node.0).bitcast();
         let mut boxes = Self([[u16x16::splat(simd, 0); 3]; 2]);
@@ -99,7 +99,7 @@ impl<S: Simd> Boxes<S> {
     }
 
     /// Digit 9 is left out: unpacking takes it to be wherever no other digit is.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn write_solution(&self, simd: S, solution: &mut Grid) {
         let mut bytes = [0; 64];
         for axis in 0..2 {
@@ -111,7 +111,7 @@ impl<S: Simd> Boxes<S> {
         Node(u8x64::simd_from(simd, bytes).bitcast::<u64x8<S>>().to_array()).unpack(simd, solution);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn deduce(&mut self, simd: S) -> Deduced {
         loop {
             let mut findings = Findings::new(u16x16::splat(simd, 0));
@@ -126,7 +126,7 @@ impl<S: Simd> Boxes<S> {
     }
 
     /// The band to branch in, as its axis and number.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn tightest_band(&self, simd: S) -> (usize, usize) {
         const BANDS: [[u16; 16]; 2] = [
             table!(lane in 16 => (box_of(lane) / 3) as u16),
@@ -145,7 +145,7 @@ impl<S: Simd> Boxes<S> {
 
     /// Makes the choice that [`super::branch`] describes. Becomes the first child and returns the
     /// second.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn branch(&mut self, simd: S) -> Self {
         let (axis, band) = self.tightest_band(simd);
         let boxes = three!(position => band_box(axis, band, position));
@@ -174,7 +174,7 @@ impl<S: Simd> Boxes<S> {
 }
 
 /// Searches one puzzle, or gives up with `None` after `budget` guesses.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn search<S: Simd>(
     simd: S,
     puzzle: &Grid,

@@ -16,30 +16,30 @@ struct SlicedBox<'a, W> {
 impl<W: Word> BoxView<9> for SlicedBox<'_, W> {
     type Word = W;
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn triad(&self, axis: usize, steps: usize, line: usize, digit: usize) -> W {
         self.words[bit(triad(axis, line, self.boxes[axis][steps]), digit)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn set_triad(&mut self, axis: usize, line: usize, digit: usize, word: W) {
         self.words[bit(triad(axis, line, self.boxes[axis][0]), digit)] = word;
     }
 
     /// Reloading a triad is cheaper than spilling it, which the compiler would otherwise do.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn end_phase() {
         black_box(());
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn one_and_two(digits: [W; 9]) -> (W, W) {
         let groups = groups(digits);
         let some = three!(group => any(groups[group]));
         (any(some), any(three!(group => W::majority(groups[group]))) | W::majority(some))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn three_and_four(digits: [W; 9]) -> (W, W) {
         let sums = three!(group => add(groups(digits)[group]));
         let (one, two) = add(three!(group => sums[group].0));
@@ -48,13 +48,13 @@ impl<W: Word> BoxView<9> for SlicedBox<'_, W> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn groups<W: Copy>(digits: [W; 9]) -> [[W; 3]; 3] {
     three!(group => three!(member => digits[3 * group + member]))
 }
 
 /// Steps the nine boxes in turn, each seeing the others' latest state.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn round<W: Word, const THOROUGH: bool>(words: &mut [W; 512], zero: W) -> Findings<W> {
     let mut findings = Findings::new(zero);
     // Once their address has escaped, `end_phase` stands in the way of caching the words.

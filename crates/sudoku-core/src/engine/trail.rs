@@ -13,18 +13,18 @@ pub(super) struct Trail {
 }
 
 impl Trail {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn seen(&self) -> u8 {
         self.seen
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn note_guess(&mut self) {
         let guesses = &mut self.guesses[usize::from(self.seen.min(2))];
         *guesses = guesses.wrapping_add(1);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn note_solution(&mut self) {
         self.seen = (self.seen + 1).min(2);
     }
@@ -40,7 +40,7 @@ impl Trail {
     }
 
     /// The guesses that a search for up to `limit` solutions reports.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn guesses(&self, limit: u64) -> u32 {
         self.guesses[0].saturating_add(if limit > 1 { self.guesses[1] } else { 0 })
     }

@@ -48,7 +48,7 @@ macro_rules! apart {
     ($simd:expr, $body:expr) => {
         $crate::engine::word::call_apart(
             $simd,
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             || $body,
         )
     };
@@ -61,7 +61,7 @@ pub(super) fn call_apart<S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
     struct CacheLine(MaybeUninit<u8>);
 
     simd.vectorize(
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         || {
             // Without an aligned local, the compiler leaves the frame unaligned, and most spilled
             // vectors then straddle two cache lines.
@@ -76,31 +76,31 @@ pub(super) trait Word:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
 {
     /// Set where at least two of the three are.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn majority([a, b, c]: [Self; 3]) -> Self {
         (a & b) | (c & (a | b))
     }
 
     /// `then` where `self` is set, `otherwise` elsewhere.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn choose(self, then: Self, otherwise: Self) -> Self {
         otherwise ^ (self & (then ^ otherwise))
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn any<W: BitOr<Output = W>>([a, b, c]: [W; 3]) -> W {
     a | b | c
 }
 
 /// The low and the high bit of the sum.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) fn add<W: Word>([a, b, c]: [W; 3]) -> (W, W) {
     (a ^ b ^ c, W::majority([a, b, c]))
 }
 
 /// The other two of three.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(super) const fn others(index: usize) -> (usize, usize) {
     ((index + 1) % 3, (index + 2) % 3)
 }
@@ -117,7 +117,7 @@ mod avx512 {
 
     fearless_simd::kernel!(
         /// Any function of three inputs, given by its truth table, in one instruction.
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         fn gate<const TABLE: i32>(avx512: Avx512, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
             _mm512_ternarylogic_epi64::<TABLE>(a, b, c)
         }
@@ -125,12 +125,12 @@ mod avx512 {
 
     /// The compiler merges two gates into one `vpternlog` by itself, but seldom more.
     impl super::Word for u64x8<Avx512> {
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         fn majority([a, b, c]: [Self; 3]) -> Self {
             gate::<0b1110_1000>(a.simd, a.into(), b.into(), c.into()).simd_into(a.simd)
         }
 
-        #[inline(always)]
+        #[cfg_attr(optimized, inline(always))]
         fn choose(self, then: Self, otherwise: Self) -> Self {
             gate::<0b1100_1010>(self.simd, self.into(), then.into(), otherwise.into())
                 .simd_into(self.simd)

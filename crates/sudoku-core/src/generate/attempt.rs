@@ -3,9 +3,11 @@
 use std::cmp::Reverse;
 
 use rand::RngExt;
-use rand::seq::{IteratorRandom, SliceRandom};
+use rand::seq::IteratorRandom;
 
+use super::full_grid::full_grid;
 use super::lockstep::Solver;
+use super::minimize::remove_clues;
 use super::{Generated, Kind, Recipe};
 use crate::geometry::UNITS;
 use crate::{Cell, Grid, Rng, Symmetry};
@@ -28,7 +30,7 @@ type Fitness = (Reverse<usize>, u32);
 impl Attempt<'_> {
     pub async fn run(mut self) -> Option<Generated> {
         let (recipe, counts) = (self.recipe, self.recipe.clue_counts());
-        let mut solution = self.full_grid().await?;
+        let mut solution = full_grid(&mut self.rng);
         let floor = if recipe.clues.is_some() { self.rng.random_range(counts.clone()) } else { 0 };
         let mut puzzle = self.remove_clues(solution, floor).await;
         if recipe.min_guesses > 0 || (*counts.end() < USUAL_CLUES && puzzle.clues() > *counts.end())
@@ -52,50 +54,8 @@ impl Attempt<'_> {
         }
     }
 
-    async fn full_grid(&mut self) -> Option<Grid> {
-        // The three boxes on the diagonal share no line, and any digits in them can be completed.
-        let mut grid = Grid::EMPTY;
-        for corner in [0, 30, 60] {
-            let mut digits = [1, 2, 3, 4, 5, 6, 7, 8, 9];
-            digits.shuffle(&mut self.rng);
-            for (index, digit) in digits.into_iter().enumerate() {
-                grid.0[corner + index / 3 * 9 + index % 3] = digit;
-            }
-        }
-        // The solver always completes them in the same way, so shuffle, thin out and solve again.
-        grid = Symmetry::random(&mut self.rng).apply(self.solver.solve(grid).await.solution()?);
-        for digit in &mut grid.0 {
-            *digit *= u8::from(self.rng.random::<u8>() < 80);
-        }
-        Some(Symmetry::random(&mut self.rng).apply(self.solver.solve(grid).await.solution()?))
-    }
-
-    /// Tries to remove each clue in random order, keeping the solution unique and `floor` clues.
-    async fn remove_clues(&mut self, mut puzzle: Grid, floor: usize) -> Grid {
-        let symmetry = self.recipe.symmetry;
-        let mut order: Vec<u8> = (puzzle.givens().map(|(cell, _)| cell.0))
-            .filter(|&cell| symmetry.orbit(cell).iter().all(|&other| other >= cell))
-            .collect();
-        order.shuffle(&mut self.rng);
-
-        // While the grid is nearly full almost any clue can go, so try many at once.
-        let (mut untried, mut most_at_once) = (&order[..], 81);
-        while !untried.is_empty() && puzzle.clues() > floor {
-            let surplus = puzzle.clues().saturating_sub(34) * order.len() / 162;
-            let at_once = surplus.clamp(1, most_at_once).min(untried.len());
-            let mut trial = puzzle;
-            for cell in untried[..at_once].iter().flat_map(|&cell| symmetry.orbit(cell)) {
-                trial.0[usize::from(cell)] = 0;
-            }
-            if trial.clues() >= floor && self.solver.solve(trial).await.solutions() == 1 {
-                puzzle = trial;
-            } else if at_once > 1 {
-                most_at_once = at_once / 2;
-                continue;
-            }
-            untried = &untried[at_once..];
-        }
-        puzzle
+    async fn remove_clues(&mut self, puzzle: Grid, floor: usize) -> Grid {
+        remove_clues(self.solver, &mut self.rng, self.recipe.symmetry, puzzle, floor).await
     }
 
     /// Changes a few clues at a time and keeps each change that does little harm.

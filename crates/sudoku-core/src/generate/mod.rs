@@ -10,14 +10,18 @@
 //! ```
 
 mod attempt;
+mod full_grid;
 mod lockstep;
+mod minimize;
 mod order;
 
 use std::ops::{Range, RangeInclusive};
 
 use self::attempt::Attempt;
 use self::lockstep::Solver;
+pub use self::minimize::Minimizer;
 pub use self::order::Order;
+use crate::random::mix_into;
 use crate::{Backend, Engine, Grid, seeded_rng};
 
 /// No puzzle with fewer clues has a unique solution (McGuire, Tugemann and Civario, 2012).
@@ -173,8 +177,24 @@ impl Recipe {
         fewest.max(FEWEST_CLUES)..=most.min(81)
     }
 
+    /// `seed` with every setting mixed in, so that different recipes make unrelated puzzles.
+    fn own_seed(&self, seed: u64) -> u64 {
+        let Self { clues, symmetry, min_guesses, kind } = self;
+        let counts = self.clue_counts();
+        let [fewest, most] = [counts.start(), counts.end()].map(|&count| count as u64);
+        let settings = [
+            clues.is_some().into(),
+            fewest,
+            most,
+            *symmetry as u64,
+            (*min_guesses).into(),
+            *kind as u64,
+        ];
+        settings.into_iter().fold(seed, mix_into)
+    }
+
     /// A good number of attempts to make at once, for `wanted` puzzles. It affects only the speed.
-    fn batch_size(&self, wanted: u64) -> u64 {
+    pub fn batch_size(&self, wanted: u64) -> u64 {
         let climbs = self.min_guesses > 0 || *self.clue_counts().end() < attempt::USUAL_CLUES;
         wanted.clamp(16, if climbs { 512 } else { 8192 })
     }
@@ -191,6 +211,7 @@ impl Recipe {
         keep_going: impl FnMut(usize) -> bool,
     ) -> Result<Vec<Generated>, GenerateError> {
         self.check(engine.backend())?;
+        let seed = self.own_seed(seed);
         let solvers: Vec<Solver> = attempts.clone().map(|_| Solver::default()).collect();
         let tasks = attempts.zip(&solvers).map(|(number, solver)| {
             Attempt { recipe: self, solver, rng: seeded_rng(seed, number) }.run()

@@ -1,7 +1,9 @@
-use sudoku_core::generate::{ClueSymmetry, GenerateError, Generated, Kind, Recipe};
-use sudoku_core::{Backend, Engine, Grid, Status, reference};
+use std::collections::BTreeSet;
 
-use crate::simd_engines;
+use sudoku_core::generate::{ClueSymmetry, GenerateError, Generated, Kind, Minimizer, Recipe};
+use sudoku_core::{Backend, Engine, Grid, Status, Stopped, reference};
+
+use crate::{CLASSIC, CLASSIC_SOLUTION, grid, simd_engines};
 
 fn make(recipe: &Recipe, attempts: u64) -> Vec<Generated> {
     let made = recipe.attempt(&mut Engine::default(), 3, 0..attempts, |_| true).unwrap();
@@ -14,16 +16,77 @@ fn assert_unique(made: &Generated) {
     assert_eq!((outcome.solutions(), outcome.solution()), (1, made.solution.as_ref()));
 }
 
+fn assert_minimal(puzzle: &Grid) {
+    for (cell, _) in puzzle.givens() {
+        let mut digits = *puzzle.digits();
+        digits[cell.index()] = 0;
+        assert_eq!(reference::search(&Grid::from_digits(digits).unwrap(), 2).solutions(), 2);
+    }
+}
+
 #[test]
 fn the_reference_solver_confirms_uniqueness_and_minimality() {
     for made in make(&Recipe::default(), 16) {
         assert_unique(&made);
-        for (cell, _) in made.puzzle.givens() {
-            let mut digits = *made.puzzle.digits();
-            digits[cell.index()] = 0;
-            assert_eq!(reference::search(&Grid::from_digits(digits).unwrap(), 2).solutions(), 2);
-        }
+        assert_minimal(&made.puzzle);
     }
+}
+
+#[test]
+fn different_settings_share_no_solution_grid() {
+    let recipes = [
+        Recipe::default(),
+        Recipe { clues: Some(30..=35), ..Recipe::default() },
+        Recipe { clues: Some(30..=36), ..Recipe::default() },
+        Recipe { clues: Some(31..=36), ..Recipe::default() },
+        Recipe { symmetry: ClueSymmetry::Mirror, ..Recipe::default() },
+        Recipe { min_guesses: 1, ..Recipe::default() },
+        Recipe { kind: Kind::Multiple, ..Recipe::default() },
+    ];
+    let made: Vec<_> = recipes.iter().flat_map(|recipe| make(recipe, 30)).collect();
+    let grids: BTreeSet<_> = made.iter().map(|each| each.solution.unwrap().canonical()).collect();
+    assert_eq!(grids.len(), made.len());
+}
+
+fn minimize(minimizer: Minimizer, puzzles: &[Grid], first: u64) -> Vec<Result<Grid, Status>> {
+    let numbered = (first..).zip(puzzles.iter().copied());
+    minimizer.minimize_all(&mut Engine::default(), numbered, || true).unwrap()
+}
+
+#[test]
+fn minimizing_keeps_the_solution_and_leaves_no_spare_clue() {
+    let puzzles = [grid(CLASSIC), grid(CLASSIC_SOLUTION)].repeat(8);
+    let results = minimize(Minimizer::default(), &puzzles, 0);
+    for (puzzle, result) in puzzles.iter().zip(&results) {
+        let minimal = result.unwrap();
+        assert_unique(&Generated { puzzle: minimal, solution: Some(grid(CLASSIC_SOLUTION)) });
+        assert_minimal(&minimal);
+        assert!(minimal.givens().all(|(cell, digit)| puzzle.digits()[cell.index()] == digit));
+        assert_eq!(minimize(Minimizer::default(), &[minimal], 99), [Ok(minimal)]);
+    }
+    assert_eq!(minimize(Minimizer::default(), &puzzles[5..7], 5), results[5..7]);
+    assert_ne!(results[1], results[3]);
+    assert_ne!(minimize(Minimizer { seed: 1, ..Minimizer::default() }, &puzzles, 0), results);
+}
+
+#[test]
+fn minimizing_keeps_a_symmetry() {
+    let minimizer = Minimizer { symmetry: ClueSymmetry::Rotate180, seed: 0 };
+    for result in minimize(minimizer, &[grid(CLASSIC), grid(CLASSIC_SOLUTION)], 0) {
+        let filled = result.unwrap().digits().map(|digit| digit != 0);
+        assert!(filled.iter().eq(filled.iter().rev()) && result.unwrap().clues() < 40);
+    }
+}
+
+#[test]
+fn minimizing_names_what_is_wrong_with_a_puzzle_and_can_be_stopped() {
+    let puzzles =
+        [Grid::EMPTY, grid(&CLASSIC.replacen('.', "1", 1)), grid(&CLASSIC.replacen('.', "5", 1))];
+    let expected = [Status::Multiple, Status::Unsolvable, Status::Invalid].map(Err);
+    assert_eq!(minimize(Minimizer::default(), &puzzles, 0), expected);
+    let stopped =
+        Minimizer::default().minimize_all(&mut Engine::default(), [(0, grid(CLASSIC))], || false);
+    assert_eq!(stopped, Err(Stopped));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod canonical;
 mod engine;
 mod generate;
 mod grid;
+mod search;
 
 use proptest::test_runner::{Config, RngSeed};
 use rand::RngExt;
