@@ -2,6 +2,7 @@
 
 #![allow(missing_docs)]
 
+mod cleanup;
 pub mod copies;
 pub mod dataset;
 pub mod export;
@@ -13,3 +14,5 @@ pub mod report;
 pub mod saved;
 pub mod statistics;
 pub mod verdict;
+
+pub use cleanup::{Scratch, abandon_runs};

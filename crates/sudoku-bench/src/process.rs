@@ -6,9 +6,9 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use crate::cleanup::ProcessGroup;
 use anyhow::{Context, Result, bail};
 use sudoku_io::printable;
-use wait_timeout::ChildExt;
 
 use sudoku_io::ReadOptions;
 
@@ -58,10 +58,9 @@ impl Invocation {
             .stderr(errors.try_clone()?);
 
         let started = Instant::now();
-        let mut child = command.spawn().with_context(|| format!("cannot start {}", shown()))?;
-        let Some(status) = child.wait_timeout(timeout)? else {
-            child.kill()?;
-            child.wait()?;
+        let mut child = ProcessGroup::spawn(&mut command)
+            .with_context(|| format!("cannot start {}", shown()))?;
+        let Some(status) = child.wait(timeout)? else {
             bail!("{} did not finish in {} s", shown(), timeout.as_secs_f64());
         };
         let seconds = started.elapsed().as_secs_f64();

@@ -7,6 +7,8 @@ mod compare;
 mod generate;
 #[cfg(unix)]
 mod safety;
+#[cfg(unix)]
+mod signals;
 mod solve;
 mod tools;
 

@@ -54,33 +54,6 @@ fn running_out_of_room_leaves_the_old_file() {
 }
 
 #[test]
-fn a_signal_during_an_endless_count_leaves_the_old_file() {
-    for (signal, code) in [("INT", Some(130)), ("TERM", Some(143)), ("KILL", None)] {
-        let sandbox = sandbox();
-        let arguments = [
-            "solve",
-            "--puzzle",
-            &".".repeat(81),
-            "--count",
-            &u64::MAX.to_string(),
-            "-o",
-            "out.csv",
-        ];
-        let mut child =
-            Command::new(BINARY).args(arguments).current_dir(&sandbox.0).spawn().unwrap();
-        while file_count(&sandbox) == 2 && child.try_wait().unwrap().is_none() {
-            std::thread::yield_now();
-        }
-        assert_eq!(shell(&sandbox, &format!("kill -{signal} {}", child.id())), Some(0));
-        assert_eq!(child.wait().unwrap().code(), code);
-        assert_eq!(
-            (sandbox.read("out.csv"), file_count(&sandbox)),
-            ("old".into(), 2 + usize::from(code.is_none()))
-        );
-    }
-}
-
-#[test]
 fn no_output_may_replace_an_input_or_another_output() {
     let sandbox = sandbox();
     std::os::unix::fs::symlink("in.csv", sandbox.path("link.csv")).unwrap();

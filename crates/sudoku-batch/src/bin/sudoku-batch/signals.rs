@@ -1,31 +1,21 @@
-//! Leaves no temporary file behind when the process is told to stop.
+//! On a signal that ends the process: stop its children, remove its temporary files, and only then
+//! die of that signal.
 
 use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, Mutex, Once, PoisonError};
 
-use tempfile::TempDir;
+#[cfg(unix)]
+use self::unix::watch;
 
-static SCRATCH_FOLDER: Mutex<Option<PathBuf>> = Mutex::new(None);
+type LastMessage = Box<dyn FnOnce() -> String + Send>;
 
-/// A temporary folder that a signal also removes. A process has one at most.
-pub struct Scratch(TempDir);
+static LAST_MESSAGE: Mutex<Option<LastMessage>> = Mutex::new(None);
 
-impl Scratch {
-    pub fn new() -> io::Result<Self> {
-        clean_up_on_signals()?;
-        let mut registered = SCRATCH_FOLDER.lock().unwrap_or_else(PoisonError::into_inner);
-        let folder = tempfile::Builder::new().prefix("sudoku-batch-").tempdir()?;
-        *registered = Some(folder.path().to_owned());
-        Ok(Self(folder))
-    }
+/// Set by the handler itself, so before the thread that cleans up has woken.
+static IS_SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-    pub fn path(&self) -> &Path {
-        self.0.path()
-    }
-}
-
-/// From now on Ctrl-C and its kin remove temporary files, and exit with 128 plus their number.
+/// From now on, Ctrl-C and its kin clean up first.
 pub fn clean_up_on_signals() -> io::Result<()> {
     static ONCE: Once = Once::new();
     let mut result = Ok(());
@@ -33,24 +23,19 @@ pub fn clean_up_on_signals() -> io::Result<()> {
     result
 }
 
-#[cfg(unix)]
-fn watch() -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
+/// As [`clean_up_on_signals`], and a signal then prints `message()` on stderr. It is called on
+/// another thread, and replaces any earlier message.
+pub fn say_on_signal(message: impl FnOnce() -> String + Send + 'static) -> io::Result<()> {
+    *LAST_MESSAGE.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(message));
+    clean_up_on_signals()
+}
 
-    let hang_up = (!is_ignored(SIGHUP)).then_some(SIGHUP);
-    let mut signals = signal_hook::iterator::Signals::new(
-        [SIGINT, SIGTERM, SIGQUIT, SIGXFSZ].into_iter().chain(hang_up),
-    )?;
-    std::thread::Builder::new().spawn(move || {
-        // With SIGXFSZ caught, a write past the size limit fails like any other.
-        if let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) {
-            let _no_more_outputs = sudoku_io::remove_unfinished_files();
-            let scratch = SCRATCH_FOLDER.lock().unwrap_or_else(PoisonError::into_inner);
-            let _ = scratch.as_ref().map(std::fs::remove_dir_all);
-            signal_hook::low_level::exit(128 + signal);
-        }
-    })?;
-    Ok(())
+/// Never returns if a signal has come. Call it before a result is made final: Ctrl-C also ends the
+/// program that feeds this one, which looks just like the end of the input.
+pub fn stop_if_signalled() {
+    while IS_SIGNALLED.load(Ordering::SeqCst) {
+        std::thread::park();
+    }
 }
 
 #[cfg(not(unix))]
@@ -58,14 +43,94 @@ fn watch() -> io::Result<()> {
     Ok(())
 }
 
-/// `nohup` ignores SIGHUP so that a job outlives its terminal. A handler would undo that.
 #[cfg(unix)]
-#[allow(unsafe_code)]
-fn is_ignored(signal: libc::c_int) -> bool {
-    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
-    unsafe {
-        let mut current: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut current) == 0
-            && current.sa_sigaction == libc::SIG_IGN
+mod unix {
+    use std::io::{self, IsTerminal};
+    use std::sync::atomic::AtomicBool;
+    use std::sync::{Arc, PoisonError, mpsc};
+    use std::thread;
+    use std::time::Duration;
+
+    use libc::c_int;
+    use signal_hook::iterator::Signals;
+    use signal_hook::{flag, low_level};
+
+    use super::{IS_SIGNALLED, LAST_MESSAGE};
+
+    pub fn watch() -> io::Result<()> {
+        // With SIGXFSZ caught, a write past the size limit fails like any other.
+        if has_default_action(libc::SIGXFSZ) {
+            flag::register(libc::SIGXFSZ, Arc::new(AtomicBool::new(false)))?;
+        }
+        let mut signals = Signals::new([0; 0])?;
+        for signal in ending_signals().into_iter().filter(|&signal| has_default_action(signal)) {
+            // Emulators and debuggers keep some signals for themselves.
+            if signals.add_signal(signal).is_ok() {
+                flag::register(signal, IS_SIGNALLED.clone())?;
+            }
+        }
+        thread::Builder::new().spawn(move || signals.forever().next().map(die_of))?;
+        Ok(())
+    }
+
+    /// Those that end a process by default. Left out are SIGPIPE, which Rust ignores, and the
+    /// faults (SIGSEGV, SIGBUS, SIGILL, SIGFPE), after which no code can be trusted to run.
+    fn ending_signals() -> Vec<c_int> {
+        let mut signals = vec![
+            libc::SIGABRT,
+            libc::SIGALRM,
+            libc::SIGHUP,
+            libc::SIGINT,
+            libc::SIGPROF,
+            libc::SIGQUIT,
+            libc::SIGSYS,
+            libc::SIGTERM,
+            libc::SIGTRAP,
+            libc::SIGUSR1,
+            libc::SIGUSR2,
+            libc::SIGVTALRM,
+            libc::SIGXCPU,
+        ];
+        #[cfg(target_os = "linux")]
+        {
+            signals.extend([libc::SIGIO, libc::SIGPWR, libc::SIGSTKFLT]);
+            signals.extend(libc::SIGRTMIN()..=libc::SIGRTMAX());
+        }
+        signals
+    }
+
+    fn die_of(signal: c_int) {
+        let _no_more_outputs = sudoku_io::remove_unfinished_files();
+        let _no_more_runs = sudoku_bench::abandon_runs();
+        say_last_message();
+        // A shell stops its loop or script only if the child died of the signal.
+        let _ = low_level::emulate_default_handler(signal);
+        // That returns for the signals that only Linux has.
+        low_level::exit(128 + signal);
+    }
+
+    /// Gives up after a second, since stderr may be a pipe that nobody reads.
+    fn say_last_message() {
+        let message = LAST_MESSAGE.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let Some(message) = message else { return };
+        let (said, wait) = mpsc::channel();
+        let _ = thread::Builder::new().spawn(move || {
+            let clear_progress_bar = if io::stderr().is_terminal() { "\r\x1b[K" } else { "" };
+            crate::tell(format_args!("{clear_progress_bar}{}", message()));
+            said.send(())
+        });
+        let _ = wait.recv_timeout(Duration::from_secs(1));
+    }
+
+    /// `nohup` and a shell's `&` ignore some signals so that a job outlives them, and a profiler
+    /// may be using another. A handler would undo that.
+    #[allow(unsafe_code)]
+    fn has_default_action(signal: c_int) -> bool {
+        // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only fills it in.
+        unsafe {
+            let mut current: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut current) == 0
+                && current.sa_sigaction == libc::SIG_DFL
+        }
     }
 }

@@ -5,12 +5,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
+use sudoku_bench::Scratch;
 use sudoku_core::{Backend, BackendError, Engine};
 
 use crate::args::{ColumnArgs, cores, seconds, thread_count};
 use crate::files::{Files, finish_all, print, to_json};
 use crate::pipeline::Progress;
-use crate::signals::Scratch;
+use crate::signals::{say_on_signal, stop_if_signalled};
 use crate::{Exit, tell};
 use sudoku_bench::dataset::{Dataset, WrongAnswer};
 use sudoku_bench::export;
@@ -69,6 +70,7 @@ type Render = fn(&Report) -> Result<String>;
 impl Bench {
     pub fn run(self) -> Result<Exit> {
         let backends = self.backends()?;
+        say_on_signal(|| "stopped; nothing was saved".into())?;
         let mut files = Files::new(1);
         self.files.iter().for_each(|path| files.protect(path));
         let formats: [(_, Render); 4] = [
@@ -92,6 +94,7 @@ impl Bench {
         for (output, render) in &mut exports {
             output.write(render(&report)?.as_bytes())?;
         }
+        stop_if_signalled();
         finish_all(exports.into_iter().map(|(output, _)| output))?;
         if !self.quiet && !files.writes_stdout() {
             print(&export::terminal(&report))?;

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use sudoku_bench::Scratch;
 use sudoku_core::{Status, seeded_rng};
 use sudoku_io::{excerpt, printable};
 
@@ -16,7 +17,7 @@ use crate::args::{ColumnArgs, percent, random_seed, seconds, thread_count};
 use crate::files::{Files, finish_all, print, to_json};
 use crate::format::{duration, plural};
 use crate::pipeline::Progress;
-use crate::signals::Scratch;
+use crate::signals::{say_on_signal, stop_if_signalled};
 use sudoku_bench::copies::Copies;
 use sudoku_bench::dataset::{Dataset, read_answers};
 use sudoku_bench::process::Invocation;
@@ -75,6 +76,7 @@ type Contest = (String, [Invocation; 2]);
 impl Compare {
     pub fn run(self) -> Result<Exit> {
         let started = Instant::now();
+        say_on_signal(|| "stopped before a verdict".into())?;
         let mut files = Files::new(1);
         [&self.old, &self.new].into_iter().chain(&self.files).for_each(|path| files.protect(path));
         let mut json = files.write_if_named(self.json.as_deref())?;
@@ -99,6 +101,7 @@ impl Compare {
         if let Some(json) = &mut json {
             json.write(to_json(&comparison)?.as_bytes())?;
         }
+        stop_if_signalled();
         finish_all(json)?;
         if !files.writes_stdout() {
             print(&comparison.markdown())?;
