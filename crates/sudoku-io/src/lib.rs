@@ -38,6 +38,8 @@ mod layout;
 mod output;
 mod reader;
 mod rows;
+#[allow(dead_code, unused_imports, reason = "the reader does not use all of it yet")]
+pub mod scan;
 mod split;
 mod text;
 mod writer;

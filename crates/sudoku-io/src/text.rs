@@ -57,6 +57,15 @@ pub(crate) fn is_comment(line: &[u8]) -> bool {
     )
 }
 
+/// The rest of a line that starts with `#` or `//`.
+#[inline]
+pub(crate) fn after_comment_mark(line: &[u8]) -> Option<&[u8]> {
+    match line.trim_ascii_start() {
+        [b'#', rest @ ..] | [b'/', b'/', rest @ ..] => Some(rest),
+        _ => None,
+    }
+}
+
 /// `text` without the bytes in `unwanted` at either end.
 #[inline(always)]
 pub(crate) fn trim<'a>(mut text: &'a [u8], unwanted: &[u8]) -> &'a [u8] {

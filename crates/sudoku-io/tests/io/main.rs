@@ -4,6 +4,7 @@ mod containers;
 mod damage;
 mod layouts;
 mod properties;
+mod scanner;
 mod writing;
 
 use std::io::{Cursor, Read};
