@@ -1,0 +1,73 @@
+//! Why a puzzle gets no rating or no steps.
+
+use sudoku_core::{Cell, Clash, Grid, Outcome};
+
+use crate::Candidate;
+
+/// Why a puzzle cannot be rated, or a position cannot be explained.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// Two digits break the rules.
+    #[error("{0}")]
+    Clash(Clash),
+    /// There is no solution, though no digits clash.
+    #[error("the puzzle has no solution")]
+    Unsolvable,
+    /// The scale is defined only for puzzles with one solution.
+    #[error("the puzzle has more than one solution")]
+    Multiple,
+    /// The grid given as the solution does not solve the puzzle.
+    #[error("the solution given does not solve the puzzle")]
+    WrongSolution,
+    /// A player has certainly gone wrong in these entries, which are in reading order.
+    #[error("{}", .0.iter().map(Mistake::to_string).collect::<Vec<_>>().join("; "))]
+    Mistakes(Vec<Mistake>),
+    /// A position's digits have no solution, and without its puzzle there is no telling which
+    /// were given. If only one is wrong, it is among these suspects.
+    #[error("the digits have no solution, so {}", describe_suspects(.0))]
+    WrongDigit(Vec<Candidate>),
+    /// The stop check returned true.
+    #[error("stopped before the end")]
+    Stopped,
+}
+
+/// An entry of a position that disagrees with the solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Mistake {
+    /// The cell holds this digit, or has it as its only candidate, and the solution does not.
+    #[error("{} is not {}", .0.cell, .0.digit)]
+    WrongDigit(Candidate),
+    /// The cell's true candidate is missing.
+    #[error("{} was wrongly struck out of {}", .0.digit, .0.cell)]
+    StruckOut(Candidate),
+}
+
+impl Mistake {
+    /// The cell that is wrong.
+    pub fn cell(self) -> Cell {
+        let (Self::WrongDigit(candidate) | Self::StruckOut(candidate)) = self;
+        candidate.cell
+    }
+}
+
+fn describe_suspects(suspects: &[Candidate]) -> String {
+    let entries: Vec<String> =
+        suspects.iter().map(|each| format!("{}={}", each.cell, each.digit)).collect();
+    let verdict = match entries.as_slice() {
+        [] => "at least two of them are wrong".to_owned(),
+        [entry] => format!("one is wrong: {entry}, unless there are several mistakes"),
+        _ => {
+            format!("one is wrong: one of {}, unless there are several mistakes", entries.join(" "))
+        }
+    };
+    format!("{verdict} (the original puzzle would show which)")
+}
+
+/// The only solution that the search of `puzzle` found.
+pub(crate) fn unique_solution(puzzle: &Grid, outcome: &Outcome) -> Result<Grid, Error> {
+    match outcome.solution() {
+        Some(&solution) if outcome.solutions() == 1 => Ok(solution),
+        Some(_) => Err(Error::Multiple),
+        None => Err(puzzle.clash().map_or(Error::Unsolvable, Error::Clash)),
+    }
+}

@@ -1,0 +1,76 @@
+//! Naked and hidden sets: `n` cells and `n` digits of a house that belong to each other.
+
+use std::array;
+
+use fearless_simd::prelude::*;
+use fearless_simd::u16x16;
+
+use super::locked;
+use crate::Technique::{self, *};
+use crate::board::{ALL_DIGITS, Candidate, House, Houses, Marks};
+use crate::step::{Move, Pattern, Set};
+
+/// The houses in which a set of some size removes something.
+#[inline(always)]
+pub(crate) fn houses_with_any<S: Simd>(simd: S, marks: &Marks, solution: &Marks) -> Houses {
+    let mut houses = 0;
+    for first in [0, 16] {
+        let [mut places, mut truth] = [[u16x16::splat(simd, 0); 9]; 2];
+        for digit in 0..9 {
+            places[digit] = u16x16::from_slice(simd, &marks.places[digit][first..][..16]);
+            truth[digit] = u16x16::from_slice(simd, &solution.places[digit][first..][..16]);
+        }
+        houses |= locked::lanes_with_any(places, truth) << first;
+    }
+    houses
+}
+
+/// Cells that hold only as many digits, which leave the rest of the house.
+#[inline(always)]
+pub(crate) fn naked(marks: &Marks, houses: Houses, size: usize, found: &mut Vec<Move>) {
+    let technique = [NakedPair, NakedTriple, NakedQuad][size - 2];
+    for house in House::each(houses).filter(|&house| marks.empty_in(house).len() >= 2 * size) {
+        let masks = array::from_fn(|place| marks.digits(house.cell(place)));
+        for (places, digits) in locked::find(masks, size) {
+            let set = Set { house, cells: house.cells_at(places), digits };
+            let removals = marks.select(digits, house.cells() - set.cells);
+            found.push(Move::removing(technique, Pattern::NakedSet(set), removals));
+        }
+    }
+}
+
+#[inline(always)]
+fn hidden_sets(marks: &Marks, house: House, size: usize) -> impl Iterator<Item = Set> {
+    locked::find(array::from_fn(|digit| marks.places(digit, house)), size)
+        .map(move |(digits, places)| Set { house, cells: house.cells_at(places), digits })
+}
+
+/// Digits that fit only as many cells, which lose their other digits.
+#[inline(always)]
+pub(crate) fn hidden(marks: &Marks, houses: Houses, size: usize, found: &mut Vec<Move>) {
+    let technique = [HiddenPair, HiddenTriple, HiddenQuad][size - 2];
+    for house in House::each(houses).filter(|&house| marks.empty_in(house).len() > 2 * size) {
+        for set in hidden_sets(marks, house, size) {
+            let removals = marks.select(ALL_DIGITS & !set.digits, set.cells);
+            found.push(Move::removing(technique, Pattern::HiddenSet(set), removals));
+        }
+    }
+}
+
+/// A hidden set that leaves another digit one place in the house. Only that digit is placed.
+#[inline(always)]
+pub(crate) fn direct(marks: &Marks, houses: Houses, size: usize, found: &mut Vec<Move>) {
+    let technique: Technique = [DirectHiddenPair, DirectHiddenTriple][size - 2];
+    for house in House::each(houses) {
+        for set in hidden_sets(marks, house, size) {
+            for digit in 0..9 {
+                let places = marks.candidates[digit] & house.cells();
+                if places.several() && (places - set.cells).len() == 1 {
+                    let single = Candidate::new((places - set.cells).first(), digit);
+                    found.push(Move::placing(technique, Pattern::HiddenSet(set), single));
+                    break;
+                }
+            }
+        }
+    }
+}
