@@ -20,10 +20,12 @@ pub fn rate(per_second: f64) -> String {
     match per_second {
         1e6.. => format!("{} M", significant(per_second / 1e6)),
         1e3.. => format!("{} k", significant(per_second / 1e3)),
+        0.0001..0.1 => format!("{per_second:.4}"),
         _ => significant(per_second),
     }
 }
 
+/// Such as `12.3 ms`.
 pub fn duration(seconds: f64) -> String {
     if seconds < 1.0 {
         format!("{} ms", significant(seconds * 1e3))
@@ -47,18 +49,23 @@ pub fn plural(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", Count(count), if count == 1 { "" } else { "s" })
 }
 
+/// Rows of text under a header.
 pub struct TextTable {
+    /// The columns' names.
     pub header: &'static [&'static str],
     /// The first so many columns are text, and the rest are numbers.
     pub text_columns: usize,
+    /// The cells, row by row.
     pub rows: Vec<Vec<String>>,
 }
 
 impl TextTable {
+    /// As aligned text.
     pub fn plain(&self) -> String {
         self.render(presets::NOTHING, str::to_owned)
     }
 
+    /// As Markdown, in which every cell stays text.
     pub fn markdown(&self) -> String {
         self.render(presets::ASCII_MARKDOWN, escape_markdown)
     }

@@ -1,13 +1,29 @@
-//! Confidence intervals for a median. They rest only on counting samples on each side, so they
-//! assume nothing about the noise, and an outlier cannot move them far.
+//! Confidence intervals for a median. They rest only on counting samples on each side, so the noise
+//! may have any shape, and an outlier cannot move them far. They do assume independent samples: a
+//! slow spell that lasts for many of them makes an interval too narrow.
 
 use serde::{Deserialize, Serialize};
 
+/// A median, with the interval that it lies in.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
+    /// The median of the samples.
     pub median: f64,
+    /// The interval's lower end.
     pub low: f64,
+    /// Its upper end.
     pub high: f64,
+}
+
+impl Estimate {
+    /// The quotient, with the widest interval that the two allow.
+    pub(crate) fn over(self, divisor: Self) -> Self {
+        Self {
+            median: self.median / divisor.median,
+            low: self.low / divisor.high,
+            high: self.high / divisor.low,
+        }
+    }
 }
 
 /// With fewer samples than this, even the whole range has under 95% confidence.
@@ -38,17 +54,40 @@ pub fn sequential(samples: &[f64], risk: f64) -> Option<Estimate> {
     })
 }
 
+/// With fewer samples than this, [`sequential`] gives no interval.
+pub fn fewest_sequential(risk: f64) -> usize {
+    let mut samples = Vec::new();
+    while sequential(&samples, risk).is_none() {
+        samples.push(0.0);
+    }
+    samples.len()
+}
+
+/// The median, between the least and the greatest sample.
+pub fn range(samples: &[f64]) -> Option<Estimate> {
+    trimmed_range(samples, 0)
+}
+
+pub fn median(samples: &[f64]) -> Option<f64> {
+    range(samples).map(|range| range.median)
+}
+
 /// `rules_out(k)`, asked for 0, 1, 2 and so on, says whether a value with only `k` samples on one
 /// side cannot be the median. Returns `None` if no value can be ruled out.
 fn interval(samples: &[f64], mut rules_out: impl FnMut(f64) -> bool) -> Option<Estimate> {
+    let k = (0..samples.len() / 2).take_while(|&k| rules_out(k as f64)).last()?;
+    trimmed_range(samples, k)
+}
+
+/// The median, and the range without `trimmed` samples at each end.
+fn trimmed_range(samples: &[f64], trimmed: usize) -> Option<Estimate> {
     let mut sorted = samples.to_vec();
     sorted.sort_by(f64::total_cmp);
-    let n = sorted.len();
-    let k = (0..n / 2).take_while(|&k| rules_out(k as f64)).last()?;
+    let last = sorted.len().checked_sub(1)?;
     Some(Estimate {
-        median: sorted[(n - 1) / 2].midpoint(sorted[n / 2]),
-        low: sorted[k],
-        high: sorted[n - 1 - k],
+        median: sorted[last / 2].midpoint(sorted[last.div_ceil(2)]),
+        low: sorted[trimmed],
+        high: sorted[last - trimmed],
     })
 }
 
@@ -72,6 +111,7 @@ mod tests {
     #[test]
     fn a_sequential_interval_needs_more_samples_and_is_wider() {
         // 2^7 / 8 is below 1 / 0.05, and 2^8 / 9 is above.
+        assert_eq!(fewest_sequential(0.05), 8);
         assert_eq!(sequential(&ranks(7), 0.05), None);
         assert_eq!(
             sequential(&ranks(8), 0.05),

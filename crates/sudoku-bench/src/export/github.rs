@@ -1,6 +1,5 @@
-//! The report as github-action-benchmark reads it, with `tool: customBiggerIsBetter`.
+//! The report as github-action-benchmark reads it.
 
-use anyhow::Result;
 use serde::Serialize;
 
 use crate::report::Report;
@@ -14,22 +13,27 @@ struct Entry {
     extra: String,
 }
 
-pub fn github_json(report: &Report) -> Result<String> {
+/// JSON for github-action-benchmark, with `tool: customBiggerIsBetter`.
+pub fn github_json(report: &Report) -> String {
     let entries = report.datasets.iter().flat_map(|dataset| {
-        // The action pastes names into Markdown and HTML as they are.
-        let is_safe =
-            |character: char| character.is_alphanumeric() || " .,-_/()".contains(character);
-        let name = dataset.name.replace(|character| !is_safe(character), "_");
-        dataset.timings.iter().map(move |timing| {
+        dataset.timings.iter().map(|timing| {
             let speed = timing.puzzles_per_second;
+            let bound = if timing.abandoned > 0 { ", an upper bound" } else { "" };
             Entry {
-                name: format!("{name} ({})", timing.label()),
+                name: plain(&format!("{} ({})", dataset.name, timing.subject.label())),
                 unit: "puzzles/s",
                 value: speed.median,
                 range: format!("± {:.0}", (speed.high - speed.low) / 2.0),
-                extra: format!("{} samples", timing.samples.len()),
+                extra: format!("{} samples{bound}", timing.samples.len()),
             }
         })
     });
-    Ok(serde_json::to_string_pretty(&entries.collect::<Vec<_>>())? + "\n")
+    let entries: Vec<Entry> = entries.collect();
+    serde_json::to_string_pretty(&entries).expect("texts and numbers are valid JSON") + "\n"
+}
+
+/// The action pastes names into Markdown and HTML as they are.
+fn plain(name: &str) -> String {
+    let is_safe = |character: char| character.is_alphanumeric() || " .,-_/()".contains(character);
+    name.replace(|character| !is_safe(character), "_")
 }

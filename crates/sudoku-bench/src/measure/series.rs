@@ -1,0 +1,131 @@
+//! The samples of one timing, taken within a budget.
+
+use std::time::{Duration, Instant};
+
+use super::samplers::{Sampler, Taken};
+use crate::error::Result;
+use crate::report::{Sample, Scope, Subject, Timing};
+use crate::sizing::Sizing;
+use crate::statistics::FEWEST_SAMPLES;
+
+/// A process may overrun its budget by this much before it is stopped, so that a last run which
+/// was expected to fit is not lost to a slow spell.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// A budget is planned as this many runs: the fewest samples, and the smaller runs before them.
+const PLANNED_RUNS: f64 = 9.0;
+
+/// The time for one timing, in seconds.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    /// Sampling goes on for this long.
+    aim: f64,
+    /// It may go on until this much has been timed, if the fewest samples need it.
+    ceiling: f64,
+}
+
+impl Budget {
+    pub const DEFAULT: Self = Self { aim: 1.9, ceiling: 15.0 };
+
+    /// No less than it takes for runs that are long enough to time.
+    pub fn fixed(seconds: f64) -> Self {
+        let seconds = seconds.max(0.25);
+        Self { aim: seconds, ceiling: seconds }
+    }
+}
+
+/// The numbers of puzzles that a sampler can take. See [`Sizing`].
+pub struct Sizes {
+    pub least: usize,
+    pub whole: usize,
+    pub most: usize,
+}
+
+pub struct Series<'a> {
+    subject: Subject,
+    sampler: Box<dyn Sampler + 'a>,
+    budget: Budget,
+    sizes: Sizes,
+    size: usize,
+    startup: Option<f64>,
+    /// At the present size.
+    taken: Vec<Taken>,
+    /// The seconds spent in all, checking included.
+    pub spent: f64,
+    /// The seconds spent in runs.
+    timed: f64,
+}
+
+impl<'a> Series<'a> {
+    pub fn new(subject: Subject, sampler: impl Sampler + 'a, sizes: Sizes, budget: Budget) -> Self {
+        Self {
+            subject,
+            sampler: Box::new(sampler),
+            budget,
+            size: sizes.least,
+            sizes,
+            startup: None,
+            taken: Vec::new(),
+            spent: 0.0,
+            timed: 0.0,
+        }
+    }
+
+    /// Whether the next run is expected to fit.
+    pub fn wants_more(&self) -> bool {
+        let Some(last) = self.taken.last() else { return true };
+        let (size, startup) = (self.next_size(), self.startup.unwrap_or_default());
+        let solving = (last.sample.seconds - startup).max(0.0);
+        let expected = startup + solving * size as f64 / self.size as f64;
+        let needs_more = self.taken.len() < FEWEST_SAMPLES || size != self.size;
+        self.spent + expected <= self.budget.aim
+            || (needs_more && self.timed + expected <= self.budget.ceiling)
+    }
+
+    pub fn take_sample(&mut self) -> Result<()> {
+        let (started, is_first, size) = (Instant::now(), self.taken.is_empty(), self.next_size());
+        if size != self.size {
+            self.taken.clear();
+            self.size = size;
+        }
+        let time_left = Duration::from_secs_f64((self.budget.ceiling - self.timed).max(0.0));
+        let deadline = started + time_left + GRACE;
+        let taken = self.sampler.sample(size, deadline)?;
+        self.timed += taken.sample.seconds;
+        if is_first && taken.abandoned == 0 {
+            let before = Instant::now();
+            let enough = Duration::from_secs_f64(self.budget.aim / 20.0);
+            self.startup = self.sampler.startup(enough, deadline)?;
+            self.timed += before.elapsed().as_secs_f64();
+        }
+        self.taken.push(taken);
+        self.spent += started.elapsed().as_secs_f64();
+        Ok(())
+    }
+
+    pub fn into_timing(self) -> Timing {
+        // The first run at a size warms up, unless it cannot be spared.
+        let kept = &self.taken[usize::from(self.taken.len() > FEWEST_SAMPLES)..];
+        let samples: Vec<Sample> = kept.iter().map(|taken| taken.sample).collect();
+        let is_command = self.subject.scope == Scope::Command;
+        Timing {
+            abandoned: kept.iter().map(|taken| taken.abandoned).sum(),
+            shortened: !is_command && self.size < self.sizes.whole,
+            ..Timing::new(self.subject, samples, self.startup.filter(|_| is_command))
+        }
+    }
+
+    fn next_size(&self) -> usize {
+        // Our own figures are compared between reports, so their runs are kept whole if possible.
+        let is_command = self.subject.scope == Scope::Command;
+        let budget_if_whole = if is_command { self.budget.aim } else { self.budget.ceiling };
+        let sizing = Sizing {
+            startup: self.startup.unwrap_or_default(),
+            affordable: self.budget.aim / PLANNED_RUNS,
+            whole: self.sizes.whole,
+            affordable_if_whole: budget_if_whole / PLANNED_RUNS,
+            most: self.sizes.most,
+        };
+        sizing.next(self.size, self.taken.iter().map(|taken| taken.sample.seconds))
+    }
+}
