@@ -5,13 +5,14 @@ use super::verdict::{Finding, Verdict};
 use crate::dataset::Dataset;
 use crate::format::{Count, duration, plural};
 use crate::run::{Feed, Mistake};
+use crate::sizing::Sizing;
 use crate::statistics::median;
 
 pub struct Contest<'a> {
     pub dataset: &'a Dataset,
     pub feed: Feed<'a>,
-    /// The puzzles in each run of `pairs`.
-    pub size: usize,
+    /// That of the runs in `pairs`.
+    pub sizing: Sizing,
     pub pairs: Pairs,
     /// The seconds spent on it, checking included.
     pub spent: f64,
@@ -24,10 +25,11 @@ pub struct Contest<'a> {
 }
 
 impl<'a> Contest<'a> {
-    pub fn new(dataset: &'a Dataset, feed: Feed<'a>, pairs: Pairs) -> Self {
+    /// The budget allows a run `affordable` seconds.
+    pub fn new(dataset: &'a Dataset, feed: Feed<'a>, pairs: Pairs, affordable: f64) -> Self {
         Self {
             dataset,
-            size: feed.least(),
+            sizing: Sizing::new(feed.sizes(), affordable, 2.0 * affordable),
             feed,
             pairs,
             spent: 0.0,
@@ -53,7 +55,7 @@ impl<'a> Contest<'a> {
     }
 
     fn is_uneven(&self) -> bool {
-        self.size < self.feed.whole() && self.pairs.totals_disagree()
+        self.sizing.size() < self.sizing.sizes.whole && self.pairs.totals_disagree()
     }
 
     pub fn finding(&self) -> Finding {
@@ -71,7 +73,7 @@ impl<'a> Contest<'a> {
             let seconds: Vec<f64> = times.iter().map(|pair| pair[side]).collect();
             median(&seconds).map(duration).unwrap_or_default()
         };
-        let (puzzles, pairs) = (self.size as u64, plural(times.len() as u64, "pair"));
+        let (puzzles, pairs) = (self.sizing.size() as u64, plural(times.len() as u64, "pair"));
         let measure = format!("time for {}, {pairs}", plural(puzzles, "puzzle"));
         Finding {
             ratio: self.pairs.ratio,
@@ -81,44 +83,57 @@ impl<'a> Contest<'a> {
         }
     }
 
-    /// Why the verdict is what it is, unless the table shows that. `time` was the budget.
-    pub fn note(&self, time: f64) -> Option<String> {
+    /// The mistake that decided it, if one did.
+    pub fn mistake_note(&self) -> Option<String> {
         let name = self.dataset.name();
-        let pairs = plural(self.pairs.times.len() as u64, "pair");
-        Some(match (&self.mistakes, self.verdict()) {
-            ([_, Some(mistake)], _) => format!("NEW {}.", mistake.describe(name)),
-            ([Some(mistake), _], _) => {
-                format!("OLD {}. So times are not compared on this set.", mistake.describe(name))
-            }
-            _ if self.is_uneven() => format!(
-                "On {name}, the totals (new/old {:.2}) contradict the typical pair, because a few \
-                 puzzles take most of the time. Raise --time, so that each run has more of them.",
-                self.pairs.total_ratio()
-            ),
-            (_, Verdict::TooSlow) => {
-                let fewest = self.pairs.fewest();
-                let shortfall = (3 * fewest) as f64 / self.pairs.times.len().max(1) as f64;
-                format!(
-                    "On {name}, the programs are too slow. There was time for {pairs}, and a \
-                     verdict takes {fewest} or more. Try --time {:.0}, or easier puzzles.",
-                    (time * shortfall).ceil()
-                )
-            }
-            (_, Verdict::TooNoisy) => format!(
-                "On {name}, the times are too noisy, or the change is close to the tolerance. \
-                 After {pairs}, the interval still includes {:.3}. Raise --time or --tolerance, \
-                 or use a quieter machine.",
-                self.pairs.threshold
-            ),
-            _ => return None,
-        })
+        match &self.mistakes {
+            [_, Some(mistake)] => Some(format!("NEW {}.", mistake.describe(name))),
+            [Some(mistake), None] => Some(format!(
+                "OLD {}. So times are not compared on this set.",
+                mistake.describe(name)
+            )),
+            [None, None] => None,
+        }
     }
 
     /// Says so if the new program did not get every puzzle.
     pub fn coverage_note(&self) -> Option<String> {
         let (checked, all) = (Count(self.checked as u64), self.dataset.cases.len() as u64);
         let (all, name) = (plural(all, "puzzle"), self.dataset.name());
-        let note = format!("There was time to check NEW on {checked} of the {all} of {name}.");
+        let note = format!("NEW was run and checked on {checked} of the {all} of {name}.");
         (self.unchecked() > 0).then_some(note)
     }
+}
+
+/// Why some contests are undecided after `time` seconds, and what to change.
+pub fn advice(contests: &[Contest], time: f64) -> Vec<String> {
+    let with = |verdict| contests.iter().filter(move |contest| contest.verdict() == verdict);
+    let mut notes = Vec::new();
+    let slowest = with(Verdict::TooSlow).min_by_key(|contest| contest.pairs.times.len());
+    if let Some(Contest { dataset, pairs, .. }) = slowest {
+        let (had, fewest) = (pairs.times.len(), pairs.fewest());
+        let enough_time = (time * (3 * fewest) as f64 / had.max(1) as f64).ceil();
+        notes.push(format!(
+            "The programs are too slow for --time. It allowed {} on {}, and a verdict takes \
+             {fewest} or more. Try --time {enough_time}, or a file of easier puzzles.",
+            plural(had as u64, "pair"),
+            dataset.name()
+        ));
+    }
+    if let Some(noisy) = with(Verdict::TooNoisy).find(|contest| !contest.is_uneven()) {
+        notes.push(format!(
+            "The times are too noisy, or the change is close to the tolerance, so an interval \
+             still includes {:.3}. Raise --time or --tolerance, or use a quieter machine.",
+            noisy.pairs.threshold
+        ));
+    }
+    for uneven in with(Verdict::TooNoisy).filter(|contest| contest.is_uneven()) {
+        notes.push(format!(
+            "On {}, the totals (new/old {:.2}) contradict the typical pair, because a few puzzles \
+             take most of the time. Raise --time, so that each run has more of them.",
+            uneven.dataset.name(),
+            uneven.pairs.total_ratio()
+        ));
+    }
+    notes
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use sudoku_core::{Rng, seeded_rng};
 
-use super::contest::Contest;
+use super::contest::{Contest, advice};
 use super::paired::{NEW, OLD, Pairs, random_order};
 use super::verdict::{Comparison, Verdict};
 use crate::cleanup::Scratch;
@@ -12,7 +12,6 @@ use crate::dataset::Dataset;
 use crate::error::{Error, Result};
 use crate::format::duration;
 use crate::run::{Feed, Feeding, Mistake, Program, Run, Runner};
-use crate::sizing::Sizing;
 use crate::workload::Workload;
 
 /// Runs are kept short enough for this many pairs on each dataset.
@@ -42,13 +41,19 @@ impl Race {
     pub fn run(&self, datasets: &[Dataset], progress: impl Fn(&str)) -> Result<Comparison> {
         datasets.iter().try_for_each(|dataset| self.programs[NEW].ensure_checkable(dataset))?;
         let scratch = Scratch::new()?;
-        let mut referee = Referee::new(self, datasets.len(), &scratch);
+        let mut referee = Referee::new(self, &scratch);
         let workloads: Vec<Workload> =
             datasets.iter().map(|dataset| Workload::given_first(dataset, WORKLOAD_SEED)).collect();
+        let affordable = self.time.as_secs_f64() / (2.0 * PLANNED_PAIRS * datasets.len() as f64);
         let contest = |workload| {
             let feed = Feed::new(workload, self.feeding, &scratch);
             let pairs = Pairs::new(1.0 + self.tolerance, datasets.len());
-            Contest::new(workload.dataset, feed.with_file_for(&self.programs[NEW]), pairs)
+            Contest::new(
+                workload.dataset,
+                feed.with_file_for(&self.programs[NEW]),
+                pairs,
+                affordable,
+            )
         };
         let mut contests: Vec<Contest> = workloads.iter().map(contest).collect();
 
@@ -68,32 +73,28 @@ impl Race {
                 referee.check_the_rest(contest, datasets.len() - index)?;
             }
         }
-        Ok(self.comparison(&contests, &referee))
+        Ok(self.comparison(contests, &referee))
     }
 
-    fn comparison(&self, contests: &[Contest], referee: &Referee) -> Comparison {
-        // A wrong answer ends the race, and leaves the other sets with nothing to say.
-        let shown = || {
-            contests.iter().filter(|contest| {
-                !referee.is_new_wrong || contest.verdict() == Verdict::WrongAnswer
-            })
-        };
-        let time = self.time.as_secs_f64();
-        let mut notes: Vec<String> = shown().filter_map(|contest| contest.note(time)).collect();
+    fn comparison(&self, mut contests: Vec<Contest>, referee: &Referee) -> Comparison {
         let is_checked = self.programs[NEW].is_checked();
-        if !referee.is_new_wrong {
-            notes.extend(referee.startup_note());
-            if is_checked {
-                notes.extend(contests.iter().filter_map(Contest::coverage_note));
-            }
+        if referee.is_new_wrong {
+            // That ended the race, and left the other sets with nothing to say.
+            contests.retain(|contest| contest.verdict() == Verdict::WrongAnswer);
         }
-        for dataset in contests.iter().map(|contest| contest.dataset) {
-            if is_checked && self.feeding.as_is && dataset.has_stored_answers {
-                let name = dataset.name();
+        let mut notes: Vec<String> = contests.iter().filter_map(Contest::mistake_note).collect();
+        notes.extend(advice(&contests, self.time.as_secs_f64()));
+        if contests.iter().any(|contest| !contest.pairs.times.is_empty()) {
+            notes.extend(referee.startup_note().filter(|_| !referee.is_new_wrong));
+        }
+        for contest in contests.iter().filter(|_| is_checked && !referee.is_new_wrong) {
+            notes.extend(contest.coverage_note());
+            if contest.feed.is_file_only && contest.dataset.has_stored_answers {
+                let name = contest.dataset.name();
                 notes.push(format!("{name} holds its answers, so copying them would pass."));
             }
         }
-        let findings = shown().map(Contest::finding).collect();
+        let findings = contests.iter().map(Contest::finding).collect();
         Comparison::new(findings, notes, self.tolerance, is_checked)
     }
 }
@@ -104,8 +105,6 @@ struct Referee<'a> {
     rng: Rng,
     time: Duration,
     deadline: Instant,
-    /// The seconds that the budget allows a run.
-    affordable: f64,
     /// Each side's, in seconds, once it has been measured.
     startups: Option<[f64; 2]>,
     longest_old_run: f64,
@@ -113,7 +112,7 @@ struct Referee<'a> {
 }
 
 impl<'a> Referee<'a> {
-    fn new(race: &Race, datasets: usize, scratch: &'a Scratch) -> Self {
+    fn new(race: &Race, scratch: &'a Scratch) -> Self {
         let deadline = Instant::now() + race.time;
         let mut runners =
             race.programs.clone().map(|program| Runner::new(program, scratch, race.timeout));
@@ -123,7 +122,6 @@ impl<'a> Referee<'a> {
             rng: seeded_rng(race.seed, 0),
             time: race.time,
             deadline,
-            affordable: race.time.as_secs_f64() / (2.0 * PLANNED_PAIRS * datasets as f64),
             startups: None,
             longest_old_run: 0.0,
             is_new_wrong: false,
@@ -136,19 +134,21 @@ impl<'a> Referee<'a> {
 
     fn run_pair(&mut self, contest: &mut Contest) -> Result<()> {
         let started = Instant::now();
-        let size = self.next_size(contest);
+        contest.sizing.startup = self.startups.map_or(0.0, |[old, new]| old.max(new));
+        let sizing =
+            contest.sizing.after(contest.pairs.times.iter().map(|[old, new]| old.max(*new)));
         // The old program has the very first run, so that a hang of the new one can be told.
         let order = if self.startups.is_none() { [OLD, NEW] } else { random_order(&mut self.rng) };
-        contest.feed.advance(size)?;
+        contest.feed.advance(sizing.size())?;
         let mut times = [None; 2];
         for side in order {
             times[side] = self.run(side, contest)?;
         }
         if let [Some(old), Some(new)] = times {
-            if size != contest.size {
+            if sizing.size() != contest.sizing.size() {
                 contest.pairs.clear();
-                contest.size = size;
             }
+            contest.sizing = sizing;
             contest.pairs.push([old, new]);
         }
         contest.spent += started.elapsed().as_secs_f64();
@@ -156,18 +156,6 @@ impl<'a> Referee<'a> {
             self.measure_startups(contest)?;
         }
         Ok(())
-    }
-
-    fn next_size(&self, contest: &Contest) -> usize {
-        let [old, new] = self.startups.unwrap_or_default();
-        let sizing = Sizing {
-            startup: old.max(new),
-            affordable: self.affordable,
-            whole: contest.feed.whole(),
-            affordable_if_whole: 2.0 * self.affordable,
-            most: contest.feed.most(),
-        };
-        sizing.next(contest.size, contest.pairs.times.iter().map(|[old, new]| old.max(*new)))
     }
 
     /// Runs one side on the contest's present input. Returns its time, if it finished and was right.
@@ -252,7 +240,7 @@ impl<'a> Referee<'a> {
         let started = Instant::now();
         let share = self.deadline.saturating_duration_since(started) / (2 * datasets as u32);
         while let Some((last_size, seconds)) = contest.last_new_run.take() {
-            let size = contest.unchecked().min(2 * last_size).min(contest.feed.most());
+            let size = contest.unchecked().min(2 * last_size).min(contest.sizing.sizes.most);
             let expected = seconds * (size as f64 / last_size as f64).max(1.0);
             if size > 0 && started.elapsed().as_secs_f64() + expected <= share.as_secs_f64() {
                 contest.feed.advance(size)?;

@@ -11,12 +11,13 @@ use sudoku_core::Backend;
 use sudoku_io::printable;
 
 use self::samplers::{InMemory, Process, Reference};
-use self::series::{Budget, Series, Sizes};
+use self::series::{Budget, Series};
 use crate::cleanup::Scratch;
 use crate::dataset::Dataset;
 use crate::error::Result;
 use crate::report::{DatasetReport, Machine, Peer, Report, Scope, Subject, Timing};
 use crate::run::{Feed, Feeding, Program, Runner};
+use crate::sizing::Sizes;
 use crate::workload::Workload;
 
 /// What to time on each dataset.
@@ -139,12 +140,13 @@ impl Plan {
             };
 
         let mut feed = Feed::new(workload, self.feeding, scratch);
-        let mut most = feed.most();
+        let mut sizes = feed.sizes();
         if subject.scope == Scope::EndToEnd {
+            // This figure is for the input as it is, however small.
             feed = feed.with_file_for(&program);
-            most = most.min(feed.whole());
+            let whole = feed.sizes().whole;
+            sizes = Sizes { whole, most: sizes.most.min(whole), ..sizes };
         }
-        let sizes = Sizes { least: feed.least(), whole: feed.whole(), most };
         let (name, dataset) = (subject.label(), workload.dataset.name());
         let process = Process { name, dataset, runner: Runner::new(program, scratch, None), feed };
         Ok(Series::new(subject, process, sizes, budget))

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::samplers::{Sampler, Taken};
 use crate::error::Result;
 use crate::report::{Sample, Scope, Subject, Timing};
-use crate::sizing::Sizing;
+use crate::sizing::{Sizes, Sizing};
 use crate::statistics::FEWEST_SAMPLES;
 
 /// A process may overrun its budget by this much before it is stopped, so that a last run which
@@ -34,19 +34,11 @@ impl Budget {
     }
 }
 
-/// The numbers of puzzles that a sampler can take. See [`Sizing`].
-pub struct Sizes {
-    pub least: usize,
-    pub whole: usize,
-    pub most: usize,
-}
-
 pub struct Series<'a> {
     subject: Subject,
     sampler: Box<dyn Sampler + 'a>,
     budget: Budget,
-    sizes: Sizes,
-    size: usize,
+    sizing: Sizing,
     startup: Option<f64>,
     /// At the present size.
     taken: Vec<Taken>,
@@ -58,12 +50,14 @@ pub struct Series<'a> {
 
 impl<'a> Series<'a> {
     pub fn new(subject: Subject, sampler: impl Sampler + 'a, sizes: Sizes, budget: Budget) -> Self {
+        // Our own figures are compared between reports, so their runs are kept whole if possible.
+        let if_whole = if subject.scope == Scope::Command { budget.aim } else { budget.ceiling };
+        let sizing = Sizing::new(sizes, budget.aim / PLANNED_RUNS, if_whole / PLANNED_RUNS);
         Self {
             subject,
             sampler: Box::new(sampler),
             budget,
-            size: sizes.least,
-            sizes,
+            sizing,
             startup: None,
             taken: Vec::new(),
             spent: 0.0,
@@ -74,28 +68,30 @@ impl<'a> Series<'a> {
     /// Whether the next run is expected to fit.
     pub fn wants_more(&self) -> bool {
         let Some(last) = self.taken.last() else { return true };
-        let (size, startup) = (self.next_size(), self.startup.unwrap_or_default());
+        let (size, startup) = (self.next_sizing().size(), self.sizing.startup);
         let solving = (last.sample.seconds - startup).max(0.0);
-        let expected = startup + solving * size as f64 / self.size as f64;
-        let needs_more = self.taken.len() < FEWEST_SAMPLES || size != self.size;
+        let expected = startup + solving * size as f64 / self.sizing.size() as f64;
+        let needs_more = self.taken.len() < FEWEST_SAMPLES || size != self.sizing.size();
         self.spent + expected <= self.budget.aim
             || (needs_more && self.timed + expected <= self.budget.ceiling)
     }
 
     pub fn take_sample(&mut self) -> Result<()> {
-        let (started, is_first, size) = (Instant::now(), self.taken.is_empty(), self.next_size());
-        if size != self.size {
+        let (started, is_first, sizing) =
+            (Instant::now(), self.taken.is_empty(), self.next_sizing());
+        if sizing.size() != self.sizing.size() {
             self.taken.clear();
-            self.size = size;
         }
+        self.sizing = sizing;
         let time_left = Duration::from_secs_f64((self.budget.ceiling - self.timed).max(0.0));
         let deadline = started + time_left + GRACE;
-        let taken = self.sampler.sample(size, deadline)?;
+        let taken = self.sampler.sample(sizing.size(), deadline)?;
         self.timed += taken.sample.seconds;
         if is_first && taken.abandoned == 0 {
             let before = Instant::now();
             let enough = Duration::from_secs_f64(self.budget.aim / 20.0);
             self.startup = self.sampler.startup(enough, deadline)?;
+            self.sizing.startup = self.startup.unwrap_or_default();
             self.timed += before.elapsed().as_secs_f64();
         }
         self.taken.push(taken);
@@ -110,22 +106,12 @@ impl<'a> Series<'a> {
         let is_command = self.subject.scope == Scope::Command;
         Timing {
             abandoned: kept.iter().map(|taken| taken.abandoned).sum(),
-            shortened: !is_command && self.size < self.sizes.whole,
+            shortened: !is_command && self.sizing.size() < self.sizing.sizes.whole,
             ..Timing::new(self.subject, samples, self.startup.filter(|_| is_command))
         }
     }
 
-    fn next_size(&self) -> usize {
-        // Our own figures are compared between reports, so their runs are kept whole if possible.
-        let is_command = self.subject.scope == Scope::Command;
-        let budget_if_whole = if is_command { self.budget.aim } else { self.budget.ceiling };
-        let sizing = Sizing {
-            startup: self.startup.unwrap_or_default(),
-            affordable: self.budget.aim / PLANNED_RUNS,
-            whole: self.sizes.whole,
-            affordable_if_whole: budget_if_whole / PLANNED_RUNS,
-            most: self.sizes.most,
-        };
-        sizing.next(self.size, self.taken.iter().map(|taken| taken.sample.seconds))
+    fn next_sizing(&self) -> Sizing {
+        self.sizing.after(self.taken.iter().map(|taken| taken.sample.seconds))
     }
 }

@@ -15,6 +15,7 @@ use super::program::Program;
 use crate::cleanup::Scratch;
 use crate::dataset::{Case, Dataset};
 use crate::error::Result;
+use crate::sizing::Sizes;
 use crate::workload::{MOST_PUZZLES, Workload};
 
 /// How the puzzles are written for a command. By default they are one a line, with no answers.
@@ -106,22 +107,16 @@ impl<'a> Feed<'a> {
         Self { file: self.file.or(file), ..self }
     }
 
-    /// The size of a run that stands for the whole dataset.
-    pub fn whole(&self) -> usize {
-        match self.file {
+    pub fn sizes(&self) -> Sizes {
+        let whole = match self.file {
             Some(_) => self.workload.dataset.cases.len(),
             None => self.workload.round_length().min(MOST_PUZZLES),
+        };
+        if self.is_file_only {
+            Sizes { least: whole, whole, most: whole }
+        } else {
+            Sizes { least: 1, whole, most: MOST_PUZZLES }
         }
-    }
-
-    /// The size of the first run.
-    pub fn least(&self) -> usize {
-        if self.is_file_only { self.whole() } else { 1 }
-    }
-
-    /// No run but that of the whole dataset is larger.
-    pub fn most(&self) -> usize {
-        if self.is_file_only { self.whole() } else { MOST_PUZZLES }
     }
 
     /// How far into the workload the runs have come.
@@ -131,7 +126,7 @@ impl<'a> Feed<'a> {
 
     /// Moves on to the input of the next run.
     pub fn advance(&mut self, size: usize) -> Result<()> {
-        let file = self.file.filter(|_| size == self.whole());
+        let file = self.file.filter(|_| size == self.sizes().whole);
         let window = match file {
             Some(_) => 0..size,
             None => self.workload.window_after(&self.window, size),

@@ -30,7 +30,7 @@ pub fn say_on_signal(message: impl FnOnce() -> String + Send + 'static) -> io::R
     clean_up_on_signals()
 }
 
-/// Never returns if a signal has come. Call it before a result is made final: Ctrl-C also ends the
+/// Never returns if Ctrl-C or the like has come. Call it before a result is made final: Ctrl-C also ends the
 /// program that feeds this one, which looks just like the end of the input.
 pub fn stop_if_signalled() {
     while IS_SIGNALLED.load(Ordering::SeqCst) {
@@ -57,6 +57,11 @@ mod unix {
 
     use super::{IS_SIGNALLED, LAST_MESSAGE};
 
+    /// A terminal or a supervisor sends these to a whole pipeline. Only they set the flag, since
+    /// each handler adds to the time of start-up.
+    const SENT_TO_PIPELINES: [c_int; 4] =
+        [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM];
+
     pub fn watch() -> io::Result<()> {
         // With SIGXFSZ caught, a write past the size limit fails like any other.
         if has_default_action(libc::SIGXFSZ) {
@@ -65,7 +70,7 @@ mod unix {
         let mut signals = Signals::new([0; 0])?;
         for signal in ending_signals().into_iter().filter(|&signal| has_default_action(signal)) {
             // Emulators and debuggers keep some signals for themselves.
-            if signals.add_signal(signal).is_ok() {
+            if signals.add_signal(signal).is_ok() && SENT_TO_PIPELINES.contains(&signal) {
                 flag::register(signal, IS_SIGNALLED.clone())?;
             }
         }
