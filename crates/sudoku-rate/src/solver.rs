@@ -36,7 +36,7 @@ pub(crate) struct Solver {
     pub moves: Vec<Move>,
     views: Views,
     intersections: Vec<Intersection>,
-    chains: Option<Box<Chains>>,
+    chains: Chains,
 }
 
 /// Other forms of the board. Most steps need none, so they are brought up to date on demand.
@@ -130,14 +130,10 @@ impl Solver {
             Bug => accelerated!(cpu, _ => moves.extend(bug::find(marks))),
             AlignedPair => accelerated!(cpu, _ => moves.extend(aligned::pair(marks))),
             AlignedTriplet => accelerated!(cpu, _ => moves.extend(aligned::triplet(marks))),
-            XCycle | YCycle | XChain | Cycle | Chain => {
-                moves.extend(chains.get_or_insert_default().linear(marks));
-            }
-            Nishio => moves.extend(chains.get_or_insert_default().nishio(context, marks)?),
             Nothing | Trial => {
                 moves.push(Move::placing(Trial, Pattern::Cell, board.answer(board.empty.first())));
             }
-            _ => moves.extend(chains.get_or_insert_default().forcing(context, marks, technique)?),
+            _ => moves.extend(chains.find(context, marks, technique)?),
         }
         Ok(())
     }

@@ -86,6 +86,11 @@ impl Layers {
     }
 
     #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|cells| cells.len()).sum()
+    }
+
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.cells().is_empty()
     }

@@ -37,11 +37,15 @@ impl Marks {
         (self.candidates, self.empty) = (*candidates, candidates.cells());
     }
 
-    /// Removes a candidate that is there.
+    /// Adds or removes each of some candidates.
     #[inline(always)]
-    pub fn erase(&mut self, candidate: Candidate) {
-        self.candidates[candidate.digit()] -= candidate.cell().alone();
-        self.toggle(candidate.cell(), candidate.digit());
+    pub fn toggle_all(&mut self, candidates: impl Iterator<Item = Candidate>) {
+        for candidate in candidates {
+            let (cell, digit) = (candidate.cell(), candidate.digit());
+            self.candidates[digit] = self.candidates[digit] ^ cell.alone();
+            self.toggle(cell, digit);
+        }
+        self.empty = self.candidates.cells();
     }
 
     #[inline(always)]

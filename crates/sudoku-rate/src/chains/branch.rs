@@ -1,17 +1,11 @@
 //! What follows from one assumption, in the scale's order.
 
-use super::graph::{Graph, Id, Node, Tally, Unit};
+use super::graph::{Graph, State, Tally, Unit};
+use super::ids::{Id, Ids, Node, Table};
 use super::lemma::{Lemma, Reason};
-use crate::board::{Layers, bits};
 
-/// One step of reasoning: an on node, with the off nodes of its weak links, or a lemma's removals.
-#[derive(Clone, Copy)]
-pub(super) struct Deduction {
-    pub cause: Cause,
-    /// The number of nodes in its ancestry, counting its on node but none of its off nodes.
-    weight: u16,
-}
-
+/// The ground of a *deduction*: an on node with the off nodes of its weak links, or a lemma's
+/// removals.
 #[derive(Clone, Copy)]
 pub(super) enum Cause {
     Assumed,
@@ -21,189 +15,266 @@ pub(super) enum Cause {
     Lemma(u16),
 }
 
-/// A node, and the index of the deduction that gave it.
+/// A node, and its *origin*: the number of the deduction that gave it.
 pub(super) type Derived = (Node, u16);
 
+/// The origin of a candidate that was gone before the branch began.
+const GONE: u16 = 0;
 const UNKNOWN: u16 = u16::MAX;
 
-/// 256 bits of a set of ids. Nearly every graph needs just one.
-type Plane = [u64; 4];
-
+/// What all the branches of a search start from, and the working grid of the one that is growing.
 #[derive(Default)]
-pub(super) struct Branch {
-    /// The deduction that gave each node, by [`Node::index`].
-    origins: Vec<u16>,
-    pub deductions: Vec<Deduction>,
-    /// For each deduction, the ids in its ancestry. A branch has no candidate with both signs.
-    ancestries: Vec<Plane>,
-    planes: usize,
-    /// The nodes in the order found, which are also the two queues.
-    pub ons: Vec<Id>,
-    pub offs: Vec<Id>,
-    ons_taken: usize,
-    offs_taken: usize,
-    /// What is left of each unit in the working grid.
-    tallies: Vec<Tally>,
-    /// Each lemma, and how many off nodes came before its round.
-    pub lemmas: Vec<(Reason, usize)>,
-    /// The newcomer whose opposite was known.
-    pub clash: Option<Derived>,
+pub(super) struct Soil<const W: usize> {
+    origins: Table<u16, W>,
+    pub source: State<W>,
+    /// Its `alive` is up to date only after [`Branch::propagate`].
+    pub working: State<W>,
 }
 
-impl Branch {
+impl<const W: usize> Soil<W> {
     #[inline(always)]
-    pub fn start(&mut self, graph: &Graph, assumption: Node) {
-        self.origins.clear();
-        self.origins.resize(2 * usize::from(graph.len), UNKNOWN);
-        self.tallies.clear();
-        self.tallies.extend_from_slice(&graph.tallies.0[..Unit::COUNT]);
-        self.planes = usize::from(graph.len).div_ceil(256);
-        (self.ons_taken, self.offs_taken, self.clash) = (0, 0, None);
-        self.deductions.clear();
+    pub fn prepare(&mut self, graph: &Graph<W>, state: &State<W>) {
+        self.source.copy_from(state);
+        for (id, origin) in (0..).zip(self.origins.first_mut(graph.len)) {
+            *origin = if state.alive.has(id) { UNKNOWN } else { GONE };
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Branch<const W: usize> {
+    pub ons: Ids<W>,
+    /// It may also hold candidates that are gone.
+    pub offs: Ids<W>,
+    /// The newcomer whose opposite was known.
+    pub clash: Option<Derived>,
+    /// The off nodes that came from chains.
+    pub from_chains: Ids<W>,
+    origins: Table<u16, W>,
+    /// For each deduction, the ids in its ancestry, with its on node but none of its off nodes. A
+    /// branch has no candidate with both signs.
+    ancestries: Vec<Ids<W>>,
+    /// For each deduction, its cause and the size of its ancestry.
+    causes: Vec<(Cause, u16)>,
+    /// Each lemma, and the candidates that were left when it was found.
+    pub lemmas: Vec<(Reason, Ids<W>)>,
+}
+
+/// The off nodes of the growing branch, in the order found.
+#[derive(Default)]
+pub(super) struct Queue<const W: usize> {
+    ids: Table<Id, W>,
+    taken: usize,
+    len: usize,
+}
+
+impl<const W: usize> Branch<W> {
+    #[inline(always)]
+    pub fn start(
+        &mut self,
+        graph: &Graph<W>,
+        soil: &mut Soil<W>,
+        queue: &mut Queue<W>,
+        assumption: Node,
+    ) {
+        self.origins.clone_from(&soil.origins);
+        soil.working.copy_from(&soil.source);
+        (self.ons, self.offs, self.from_chains, self.clash) =
+            (Ids::NONE, Ids::NONE, Ids::NONE, None);
+        (queue.taken, queue.len) = (0, 0);
         self.ancestries.clear();
-        self.ons.clear();
-        self.offs.clear();
+        self.causes.clear();
         self.lemmas.clear();
-        let own = assumption.is_on.then_some(assumption.id);
-        let origin = self.deduce(Cause::Assumed, [].into_iter(), own);
-        self.record(assumption, origin);
-    }
-
-    /// Follows links until both queues are empty or the branch clashes. An off node is taken only
-    /// when no on node waits.
-    #[inline(always)]
-    pub fn propagate(&mut self, graph: &Graph, is_dynamic: bool) {
-        while self.clash.is_none() {
-            if let Some(&id) = self.ons.get(self.ons_taken) {
-                self.ons_taken += 1;
-                self.follow_weak_links(graph, id);
-            } else if let Some(&id) = self.offs.get(self.offs_taken) {
-                self.offs_taken += 1;
-                self.follow_strong_links(graph, id, is_dynamic);
-            } else {
-                return;
-            }
+        self.deduce(Cause::Assumed, Ids::NONE);
+        if assumption.is_on {
+            let origin = self.deduce(Cause::Assumed, Ids::one(assumption.id));
+            self.turn_on(graph, &mut soil.working, assumption.id, origin);
+            self.follow_weak_links(graph, queue, assumption.id);
+        } else {
+            let origin = self.deduce(Cause::Assumed, Ids::NONE);
+            self.turn_off(queue, assumption.id, origin);
         }
     }
 
+    /// Follows links until the queue is empty or the branch clashes. The on nodes that an off node
+    /// gives are followed before the next off node is taken. A dynamic branch erases each off node
+    /// from its working grid as it takes it.
     #[inline(always)]
-    fn follow_weak_links(&mut self, graph: &Graph, id: Id) {
-        let origin = self.origins[Node::on(id).index()];
-        for unit in graph.units[id] {
-            for &other in graph.members(unit) {
-                if other != id
-                    && !self.has(Node::off(other))
-                    && !self.record(Node::off(other), origin)
-                {
+    pub fn propagate(
+        &mut self,
+        graph: &Graph<W>,
+        soil: &mut Soil<W>,
+        queue: &mut Queue<W>,
+        is_dynamic: bool,
+    ) {
+        let (source, working) = (soil.source.alive, &mut soil.working);
+        while queue.taken < queue.len {
+            let id = queue.ids[queue.taken];
+            queue.taken += 1;
+            let units = graph.units[id];
+            let mut lasts = [None; 4];
+            for kind in 0..4 {
+                let left = working.tallies[units[kind]].without(id);
+                if is_dynamic {
+                    working.tallies[units[kind]] = left;
+                }
+                lasts[kind] = left.sole();
+            }
+            let mut firing =
+                (0..4).fold(0u32, |mask, kind| mask | u32::from(lasts[kind].is_some()) << kind);
+            if firing == 0 {
+                continue;
+            }
+            let (mut new, mut count) = ([0; 4], 0);
+            while firing != 0 {
+                let kind = firing.trailing_zeros() as usize % 4;
+                firing &= firing - 1;
+                let (unit, last) = (units[kind], lasts[kind].unwrap_or(id));
+                if self.ons.has(last) {
+                    continue;
+                }
+                let members = graph.members[unit] & source;
+                let origin = self.deduce(
+                    Cause::Last(unit),
+                    self.ancestry_of(members - Ids::one(last)) | members,
+                );
+                if self.origins[last] != UNKNOWN {
+                    self.clash = Some((Node::on(last), origin));
+                    return;
+                }
+                self.turn_on(graph, working, last, origin);
+                (new[count % 4], count) = (last, count + 1);
+            }
+            for &id in &new[..count] {
+                self.follow_weak_links(graph, queue, id);
+                if self.clash.is_some() {
                     return;
                 }
             }
         }
+        working.alive = source - self.offs;
     }
 
     #[inline(always)]
-    fn follow_strong_links(&mut self, graph: &Graph, id: Id, is_dynamic: bool) {
-        for unit in graph.units[id] {
-            let left = self.tallies[usize::from(unit)].without(id);
-            if is_dynamic {
-                self.tallies[usize::from(unit)] = left;
-            }
-            if let Some(last) = left.sole().filter(|&last| !self.has(Node::on(last))) {
-                let parents = graph.members(unit).iter().copied().filter(|&other| other != last);
-                let origin = self.deduce(Cause::Last(unit), parents, Some(last));
-                if !self.record(Node::on(last), origin) {
+    fn follow_weak_links(&mut self, graph: &Graph<W>, queue: &mut Queue<W>, id: Id) {
+        let (origin, neighbours) = (self.origins[id], &graph.neighbours[id]);
+        if graph.weak[id].meets(self.ons) {
+            for &other in neighbours.all() {
+                if self.ons.has(other) {
+                    self.clash = Some((Node::off(other), origin));
                     return;
+                } else if self.origins[other] == UNKNOWN {
+                    self.turn_off(queue, other, origin);
                 }
             }
         }
-    }
-
-    /// Queues a lemma's removals. Returns false if it has no parent among the `erased`.
-    #[inline(always)]
-    pub fn apply(&mut self, graph: &Graph, lemma: &Lemma, erased: &Layers) -> bool {
-        let parents = lemma.premises.and(erased);
-        if parents.is_empty() {
-            return false;
-        }
-        let mut origin = None;
-        for node in lemma.removals.iter().map(|candidate| Node::off(graph.id(candidate))) {
-            if !self.has(node) {
-                let origin = *origin.get_or_insert_with(|| {
-                    let cause = Cause::Lemma(self.lemmas.len() as u16);
-                    self.lemmas.push((lemma.reason, self.offs_taken));
-                    self.deduce(cause, parents.iter().map(|parent| graph.id(parent)), None)
-                });
-                self.record(node, origin);
+        self.offs |= graph.weak[id];
+        let mut len = queue.len;
+        for four in neighbours.fours(true) {
+            for &other in four {
+                let known = self.origins[other];
+                queue.ids[len] = other;
+                len += usize::from(known == UNKNOWN);
+                self.origins[other] = if known == UNKNOWN { origin } else { known };
             }
         }
-        true
+        queue.len = len;
     }
 
-    /// Adds a deduction from some off nodes, with its `own` on node if it has one.
+    /// Queues a lemma's new removals, if it has a parent.
     #[inline(always)]
-    fn deduce(&mut self, cause: Cause, parents: impl Iterator<Item = Id>, own: Option<Id>) -> u16 {
-        let first = self.ancestries.len();
-        self.ancestries.resize(first + self.planes, [0; 4]);
-        let (earlier, ancestry) = self.ancestries.split_at_mut(first);
-        let ancestry = ancestry.as_flattened_mut();
-        for parent in parents {
-            let origin = usize::from(self.origins[Node::off(parent).index()]);
-            for (word, more) in
-                ancestry.iter_mut().zip(earlier[origin * self.planes..].as_flattened())
-            {
-                *word |= more;
-            }
-            ancestry[usize::from(parent / 64)] |= 1 << (parent % 64);
+    pub fn apply(&mut self, soil: &Soil<W>, queue: &mut Queue<W>, lemma: &Lemma<W>) {
+        let parents = (lemma.premises & soil.source.alive) - soil.working.alive;
+        let removals = lemma.removals - self.offs;
+        if parents.is_empty() || removals.is_empty() {
+            return;
         }
-        if let Some(id) = own {
-            ancestry[usize::from(id / 64)] |= 1 << (id % 64);
+        let cause = Cause::Lemma(self.lemmas.len() as u16);
+        self.lemmas.push((lemma.reason, soil.working.alive));
+        let origin = self.deduce(cause, self.ancestry_of(parents) | parents);
+        removals.iter().for_each(|id| self.turn_off(queue, id, origin));
+        if lemma.reason.size > 0 {
+            self.from_chains |= removals;
         }
-        let weight = ancestry.iter().map(|word| word.count_ones() as u16).sum();
-        self.deductions.push(Deduction { cause, weight });
-        self.deductions.len() as u16 - 1
     }
 
-    /// Queues a new node. Returns false if it clashes instead.
+    /// The ancestors of some off nodes.
     #[inline(always)]
-    fn record(&mut self, node: Node, origin: u16) -> bool {
-        if self.has(node.opposite()) {
-            self.clash = Some((node, origin));
-            return false;
+    fn ancestry_of(&self, parents: Ids<W>) -> Ids<W> {
+        let mut ancestry = Ids::NONE;
+        for parent in parents.iter() {
+            ancestry |= self.ancestries[usize::from(self.origins[parent])];
         }
-        self.origins[node.index()] = origin;
-        if node.is_on { &mut self.ons } else { &mut self.offs }.push(node.id);
-        true
+        ancestry
     }
 
     #[inline(always)]
-    pub fn has(&self, node: Node) -> bool {
-        self.origins[node.index()] != UNKNOWN
+    fn deduce(&mut self, cause: Cause, ancestry: Ids<W>) -> u16 {
+        self.ancestries.push(ancestry);
+        self.causes.push((cause, ancestry.len() as u16));
+        self.causes.len() as u16 - 1
+    }
+
+    #[inline(always)]
+    fn turn_on(&mut self, graph: &Graph<W>, working: &mut State<W>, id: Id, origin: u16) {
+        self.origins[id] = origin;
+        self.ons |= Ids::one(id);
+        graph.units[id].into_iter().for_each(|unit| working.tallies[unit] = Tally::DECIDED);
+    }
+
+    #[inline(always)]
+    fn turn_off(&mut self, queue: &mut Queue<W>, id: Id, origin: u16) {
+        self.origins[id] = origin;
+        self.offs |= Ids::one(id);
+        queue.ids[queue.len] = id;
+        queue.len += 1;
     }
 
     /// A node that the branch has, with its origin.
     #[inline(always)]
-    pub fn derived(&self, node: Node) -> Derived {
-        (node, self.origins[node.index()])
+    pub fn derived(&self, id: Id) -> Derived {
+        (Node { id, is_on: self.ons.has(id) }, self.origins[id])
     }
 
     /// The number of distinct nodes in a node's ancestry, itself and the assumption included.
     #[inline(always)]
     pub fn weight(&self, (node, origin): Derived) -> u32 {
-        u32::from(self.deductions[usize::from(origin)].weight) + u32::from(!node.is_on)
+        u32::from(self.causes[usize::from(origin)].1) + u32::from(!node.is_on)
     }
 
-    /// A node's ancestry, which ends with the node itself and is otherwise in no useful order.
-    pub fn ancestry(&self, (node, origin): Derived) -> impl Iterator<Item = Derived> {
-        let planes = &self.ancestries[usize::from(origin) * self.planes..][..self.planes];
-        let ids = planes.as_flattened().iter().enumerate();
-        ids.flat_map(|(index, &word)| bits(word).map(move |bit| (64 * index + bit) as Id))
-            .filter(move |&id| id != node.id)
-            .map(|id| self.derived(Node { id, is_on: self.has(Node::on(id)) }))
-            .chain([(node, origin)])
+    /// The weights of both sides of the clash.
+    #[inline(always)]
+    pub fn clash_weight(&self) -> u32 {
+        self.clash.map_or(0, |new| self.weight(new) + self.weight(self.derived(new.0.id)))
+    }
+
+    /// The ids of a node's ancestors, without its own.
+    #[inline(always)]
+    pub fn ancestors(&self, (node, origin): Derived) -> Ids<W> {
+        self.ancestries[usize::from(origin)] - Ids::one(node.id)
     }
 
     #[inline(always)]
     pub fn cause(&self, (_, origin): Derived) -> Cause {
-        self.deductions[usize::from(origin)].cause
+        self.causes[usize::from(origin)].0
+    }
+
+    /// Orders the nodes of one sign as the branch found them.
+    pub fn turn(&self, graph: &Graph<W>, id: Id) -> (u16, usize) {
+        let origin = self.origins[id];
+        let by_link = (graph.weak[id] & self.ons).iter().find(|&on| self.origins[on] == origin);
+        let place =
+            by_link.and_then(|on| graph.neighbours[on].all().iter().position(|&each| each == id));
+        (origin, place.unwrap_or(id.into()))
+    }
+
+    /// Whether a dynamic branch would go just the same way now that `unit` has lost members, and
+    /// has only `members` left. It would if the unit still could not have given a strong link.
+    #[inline(always)]
+    pub fn is_blind_to(&self, members: &[Id]) -> bool {
+        let decided =
+            members.iter().map(|&id| if self.ons.has(id) { self.origins[id] } else { UNKNOWN });
+        let decided = decided.fold(UNKNOWN, u16::min);
+        members.iter().filter(|&&id| self.origins[id] >= decided).count() >= 2
     }
 }

@@ -1,43 +1,11 @@
-//! The candidates of a position, numbered without gaps, and the links between them.
+//! The links between the candidates of a position.
+//!
+//! A [`Graph`] outlives many steps. A [`State`] says which of its candidates are left, in the
+//! puzzle or inside a branch.
 
-use std::ops::{Index, IndexMut};
-
-use crate::board::{ALL_DIGITS, Candidate, Cell, Digit, Digits, House, Layers, Marks, bits};
+use super::ids::{Id, Ids, Node, Table};
+use crate::board::{Candidate, Cell, Digit, House, Layers, Marks, bits};
 use crate::step::Claim;
-
-/// A candidate's number in a [`Graph`]. Numbers go by cell and then digit.
-pub(super) type Id = u16;
-
-/// A table on the heap whose length is a power of two, so that a mask replaces the bounds check.
-pub(super) struct Table<T, const N: usize>(pub Box<[T; N]>);
-
-/// An entry for each [`Id`].
-pub(super) type ById<T> = Table<T, 1024>;
-
-/// An entry for each [`Unit`].
-pub(super) type ByUnit<T> = Table<T, 512>;
-
-impl<T: Clone + Default, const N: usize> Default for Table<T, N> {
-    fn default() -> Self {
-        Self(vec![T::default(); N].try_into().ok().expect("the vector has N entries"))
-    }
-}
-
-impl<T, I: Into<usize>, const N: usize> Index<I> for Table<T, N> {
-    type Output = T;
-
-    #[inline(always)]
-    fn index(&self, index: I) -> &T {
-        &self.0[index.into() % N]
-    }
-}
-
-impl<T, I: Into<usize>, const N: usize> IndexMut<I> for Table<T, N> {
-    #[inline(always)]
-    fn index_mut(&mut self, index: I) -> &mut T {
-        &mut self.0[index.into() % N]
-    }
-}
 
 /// Candidates of which exactly one is true: those of a cell, or those of a digit in a house.
 ///
@@ -45,6 +13,9 @@ impl<T, I: Into<usize>, const N: usize> IndexMut<I> for Table<T, N> {
 /// two are also *strongly* linked: if one is off, the other is on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Unit(u16);
+
+/// An entry for each [`Unit`].
+pub(super) type ByUnit<T> = Table<T, 8>;
 
 impl Unit {
     const CELLS: usize = 96;
@@ -60,20 +31,14 @@ impl Unit {
         Self((Self::CELLS + digit * 27 + house.slot()) as u16)
     }
 
-    /// The house and the digit, unless this is a cell.
     #[inline(always)]
-    pub fn house(self) -> Option<(House, Digit)> {
-        let index = usize::from(self.0).checked_sub(Self::CELLS)?;
-        Some((House((index % 27) as u8), index / 27))
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        (0..Self::COUNT as u16).map(Self)
     }
 
-    /// Adds every candidate that could be a member.
-    #[inline(always)]
-    pub(super) fn add_to(self, layers: &mut Layers) {
-        match self.house() {
-            Some((house, digit)) => layers[digit] |= house.cells(),
-            None => (0..9).for_each(|digit| layers[digit] |= Cell(self.0 as u8).alone()),
-        }
+    /// The house, unless this is a cell.
+    pub fn house(self) -> Option<House> {
+        usize::from(self.0).checked_sub(Self::CELLS).map(|index| House((index % 27) as u8))
     }
 }
 
@@ -92,9 +57,17 @@ pub(super) struct Tally(u16);
 impl Tally {
     const ONE: u16 = 1 << 12;
 
+    /// Stands for a unit that has an on member. It stays too large to give a strong link.
+    pub const DECIDED: Self = Self(15 * Self::ONE);
+
     #[inline(always)]
     pub fn len(self) -> usize {
         usize::from(self.0 / Self::ONE)
+    }
+
+    #[inline(always)]
+    fn with(self, id: Id) -> Self {
+        Self((self.0 ^ id) + Self::ONE)
     }
 
     #[inline(always)]
@@ -104,65 +77,113 @@ impl Tally {
 
     #[inline(always)]
     pub fn sole(self) -> Option<Id> {
-        (self.len() == 1).then_some(self.0 % Self::ONE)
+        let id = self.0.wrapping_sub(Self::ONE);
+        (id < Self::ONE).then_some(id)
     }
 }
 
-/// A candidate of a [`Graph`] with a sign.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Node {
-    pub id: Id,
-    pub is_on: bool,
+/// The candidates that are left.
+#[derive(Clone, Default)]
+pub(super) struct State<const W: usize> {
+    pub alive: Ids<W>,
+    pub tallies: ByUnit<Tally>,
 }
 
-impl Node {
+impl<const W: usize> State<W> {
     #[inline(always)]
-    pub fn on(id: Id) -> Self {
-        Self { id, is_on: true }
+    pub fn copy_from(&mut self, other: &Self) {
+        self.alive = other.alive;
+        self.tallies.first_mut(Unit::COUNT).copy_from_slice(other.tallies.first(Unit::COUNT));
     }
 
     #[inline(always)]
-    pub fn off(id: Id) -> Self {
-        Self { id, is_on: false }
+    pub fn erase(&mut self, graph: &Graph<W>, id: Id) {
+        self.alive -= Ids::one(id);
+        for unit in graph.units[id] {
+            self.tallies[unit] = self.tallies[unit].without(id);
+        }
+    }
+
+    /// Keeps the candidates of one digit, and no links within cells.
+    pub fn keep_digit(&mut self, graph: &Graph<W>, digit: Digit) {
+        self.alive = self.alive & graph.of_digit[digit];
+        self.tallies.first_mut(Unit::CELLS).fill(Tally::DECIDED);
+    }
+
+    /// The other member of a unit of two.
+    #[inline(always)]
+    pub fn partner(&self, id: Id, unit: Unit) -> Option<Id> {
+        self.tallies[unit].without(id).sole()
+    }
+
+    /// The number of a unit's members, which is one if it is decided.
+    #[inline(always)]
+    pub fn size(&self, graph: &Graph<W>, unit: Unit) -> usize {
+        (graph.members[unit] & self.alive).len()
+    }
+}
+
+/// A candidate's weak links in the scale's order: its cell, and then its peers in peer order.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Neighbours {
+    /// The last one is repeated, so that loops can take four at a time.
+    ids: [Id; 32],
+    in_cell: u8,
+    len: u8,
+}
+
+impl Neighbours {
+    #[inline(always)]
+    pub fn all(&self) -> &[Id] {
+        &self.ids[..self.len.into()]
     }
 
     #[inline(always)]
-    pub fn opposite(self) -> Self {
-        Self { is_on: !self.is_on, ..self }
+    pub fn in_houses(&self) -> &[Id] {
+        &self.all()[self.in_cell.into()..]
     }
 
-    /// A number below twice the graph's length.
+    /// The number of ids that the candidate's cell has.
     #[inline(always)]
-    pub fn index(self) -> usize {
-        2 * usize::from(self.id) + usize::from(self.is_on)
+    pub fn cell_size(&self) -> Id {
+        Id::from(self.in_cell) + 1
+    }
+
+    /// All of them, or those in houses only, with up to three repeats at the end.
+    #[inline(always)]
+    pub fn fours(&self, with_cell: bool) -> &[[Id; 4]] {
+        let first = if with_cell { 0 } else { self.in_cell.into() };
+        self.ids[first..usize::from(self.len) + 3].as_chunks().0
     }
 }
 
 #[derive(Default)]
-pub(super) struct Graph {
+pub(super) struct Graph<const W: usize> {
+    /// The number of ids. It is below `64 * W`, so it can itself stand for no candidate.
     pub len: Id,
-    pub candidates: ById<Candidate>,
+    pub layers: Layers,
+    pub candidates: Box<Table<Candidate, W>>,
     /// Each candidate's cell, box, row and column: the order in which links are followed.
-    pub units: ById<[Unit; 4]>,
-    pub tallies: ByUnit<Tally>,
-    members: ByUnit<[Id; 16]>,
-    ids: Table<Id, { Candidate::SLOTS }>,
+    pub units: Box<Table<[Unit; 4], W>>,
+    pub members: Box<ByUnit<Ids<W>>>,
+    pub of_digit: [Ids<W>; 9],
+    /// Each candidate's weak links, as a set and in order.
+    pub weak: Box<Table<Ids<W>, W>>,
+    pub neighbours: Box<Table<Neighbours, W>>,
+    ids: Box<Table<Id, { Candidate::SLOTS / 64 }>>,
 }
 
-impl Graph {
-    /// Takes the candidates of `digits`. With one digit, only links within houses remain.
+impl<const W: usize> Graph<W> {
+    /// Numbers and links the candidates of `marks`, and makes `state` hold them all.
     #[inline(always)]
-    pub fn build(&mut self, marks: &Marks, digits: Digits) {
-        self.tallies.0[..Unit::COUNT].fill(Tally(0));
-        let cells = match digits {
-            ALL_DIGITS => marks.empty,
-            _ => marks.select(digits, marks.empty).cells(),
-        };
-        let mut id = 0;
-        for cell in cells {
+    pub fn build(&mut self, marks: &Marks, state: &mut State<W>) {
+        state.tallies.first_mut(Unit::COUNT).fill(Tally::default());
+        self.members.first_mut(Unit::COUNT).fill(Ids::NONE);
+        (self.len, self.layers, self.of_digit) = (0, marks.candidates, [Ids::NONE; 9]);
+        for cell in marks.empty {
             let [square, row, column] = cell.houses();
-            for digit in bits(marks.digits(cell) & digits) {
-                let candidate = Candidate::new(cell, digit);
+            for digit in bits(marks.digits(cell)) {
+                let (id, candidate) = (self.len, Candidate::new(cell, digit));
                 let units = [
                     Unit::of_cell(cell),
                     Unit::of_house(square, digit),
@@ -170,22 +191,63 @@ impl Graph {
                     Unit::of_house(column, digit),
                 ];
                 for unit in units {
-                    let tally = self.tallies[unit];
-                    self.members[unit][tally.len()] = id;
-                    self.tallies[unit] = Tally((tally.0 ^ id) + Tally::ONE);
+                    state.tallies[unit] = state.tallies[unit].with(id);
+                    self.members[unit] |= Ids::one(id);
                 }
+                self.of_digit[digit] |= Ids::one(id);
                 (self.candidates[id], self.units[id]) = (candidate, units);
                 self.ids[candidate.slot()] = id;
-                id += 1;
+                self.len += 1;
             }
         }
-        self.len = id;
+        state.alive = self.of_digit.iter().fold(Ids::NONE, |all, &ids| all | ids);
+        for id in 0..self.len {
+            self.link(marks, id);
+        }
+    }
+
+    #[inline(always)]
+    fn link(&mut self, marks: &Marks, id: Id) {
+        let members = self.units[id].iter().fold(Ids::NONE, |all, &unit| all | self.members[unit]);
+        self.weak[id] = members - Ids::one(id);
+        let (cell, digit) = (self.candidates[id].cell(), self.candidates[id].digit());
+        let digits = marks.digits(cell);
+        let first = id - (digits & ((1 << digit) - 1)).count_ones() as Id;
+        let list = &mut self.neighbours[id];
+        for index in 0..8 {
+            list.ids[usize::from(index)] = first + index + Id::from(first + index >= id);
+        }
+        let mut len = digits.count_ones() as usize - 1;
+        list.in_cell = len as u8;
+        for peer in cell.peers_among(marks.candidates[digit]) {
+            list.ids[len % 32] = self.ids[Candidate::new(peer, digit).slot()];
+            len += 1;
+        }
+        let last = list.ids[len.saturating_sub(1)];
+        list.ids[len..][..3].fill(last);
+        list.len = len as u8;
     }
 
     /// The id of a candidate that is in the graph.
     #[inline(always)]
     pub fn id(&self, candidate: Candidate) -> Id {
         self.ids[candidate.slot()]
+    }
+
+    /// The ids of those candidates that are in the graph.
+    #[inline(always)]
+    pub fn ids_of(&self, candidates: &Layers) -> Ids<W> {
+        let (candidates, mut ids) = (candidates.and(&self.layers), Ids::NONE);
+        for digit in bits(candidates.digits()) {
+            for cell in candidates[digit] {
+                ids |= Ids::one(self.id(Candidate::new(cell, digit)));
+            }
+        }
+        ids
+    }
+
+    pub fn layers_of(&self, ids: Ids<W>) -> Layers {
+        ids.iter().map(|id| self.candidates[id]).collect()
     }
 
     #[inline(always)]
@@ -198,20 +260,16 @@ impl Graph {
         Claim { candidate: self.candidates[node.id], is_on: node.is_on }
     }
 
+    /// The candidates of a candidate's cell, itself included.
     #[inline(always)]
-    pub fn members(&self, unit: Unit) -> &[Id] {
-        &self.members[unit][..self.tallies[unit].len()]
+    pub fn cell_of(&self, id: Id) -> Ids<W> {
+        self.members[self.units[id][0]]
     }
 
-    /// The number of candidates in a candidate's cell.
+    /// What a conclusion removes inside a branch, where *on* only clears the rest of its cell.
     #[inline(always)]
-    pub fn cell_size(&self, id: Id) -> usize {
-        self.tallies[self.units[id][0]].len()
-    }
-
-    /// The other member of a unit of two.
-    #[inline(always)]
-    pub fn partner(&self, id: Id, unit: Unit) -> Option<Id> {
-        self.tallies[unit].without(id).sole()
+    pub fn removals(&self, state: &State<W>, conclusion: Node) -> Ids<W> {
+        let own = Ids::one(conclusion.id);
+        if conclusion.is_on { (self.cell_of(conclusion.id) & state.alive) - own } else { own }
     }
 }

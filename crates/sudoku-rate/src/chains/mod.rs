@@ -3,18 +3,23 @@
 mod branch;
 mod forcing;
 mod graph;
+mod grove;
+mod ids;
 mod lemma;
 mod linear;
 mod nested;
 mod paths;
 pub(crate) mod proof;
+mod sweep;
 
 use std::sync::Arc;
 
 use self::forcing::{Finding, Forcing};
+use self::graph::{Graph, State};
+use self::ids::{Ids, NARROW, WIDE};
 use self::linear::Linear;
-use crate::board::{ALL_DIGITS, Cells, Marks};
-use crate::cpu::Cpu;
+use crate::board::{Cells, Layers, Marks};
+use crate::cpu::{Cpu, accelerated};
 use crate::step::Move;
 use crate::{Rating, Technique};
 
@@ -36,48 +41,113 @@ impl Context {
     }
 }
 
-/// A tenth is added for each of 4, 6, 8, 12, 16, 24 and so on that `size - 2` exceeds.
+/// The puzzle takes only the best step. A branch takes them all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Goal {
+    Best,
+    All,
+}
+
+/// The largest size that adds no more than `tenths` to a rating: 6, 8, 10, 14, 18, 26 and so on.
+#[inline(always)]
+fn largest_size(tenths: u8) -> usize {
+    2 + ((4 + 2 * usize::from(tenths % 2)) << (tenths / 2))
+}
+
+#[inline(always)]
 fn rating_of(technique: Technique, size: u32) -> Rating {
-    let bounds = (0..).map(|index| (4 + 2 * (index % 2)) << (index / 2));
-    technique.base_rating().plus(bounds.take_while(|&bound: &u32| size > bound + 2).count())
+    let exceeded = (0..).take_while(|&tenths| size as usize > largest_size(tenths));
+    technique.base_rating().plus(exceeded.count())
 }
 
 /// The working memory of the chain techniques.
 #[derive(Default)]
 pub(crate) struct Chains {
-    linear: Linear,
-    forcing: Forcing,
-    /// For each digit, the places that nishio last saw, and its best step there.
-    nishios: [(Cells, Option<Finding>); 9],
+    narrow: Option<Box<Searches<NARROW>>>,
+    wide: Option<Box<Searches<WIDE>>>,
 }
 
 impl Chains {
-    /// The best static chain or cycle.
-    pub fn linear(&mut self, marks: &Marks) -> Option<Move> {
-        self.linear.best(marks)
-    }
-
-    pub fn nishio(&mut self, context: &Context, marks: &Marks) -> Result<Option<Move>, Stopped> {
-        for (digit, (places, finding)) in self.nishios.iter_mut().enumerate() {
-            if *places != marks.candidates[digit] {
-                *finding = self.forcing.best(context, marks, Technique::Nishio, 1 << digit)?;
-                *places = marks.candidates[digit];
-            }
-        }
-        let best =
-            self.nishios.iter().filter_map(|&(_, finding)| finding).min_by_key(Finding::rank);
-        Ok(best.map(|finding| finding.to_move(Technique::Nishio)))
-    }
-
-    /// The best step of multiple, dynamic or nested chains.
-    pub fn forcing(
+    /// The best step of a technique, where any static chain or cycle stands for them all.
+    pub fn find(
         &mut self,
         context: &Context,
         marks: &Marks,
         technique: Technique,
     ) -> Result<Option<Move>, Stopped> {
         context.poll()?;
-        let best = self.forcing.best(context, marks, technique, ALL_DIGITS)?;
+        let count = accelerated!(context.cpu, _ => marks.candidates.len());
+        match count < 64 * NARROW {
+            true => self.narrow.get_or_insert_default().find(context, marks, count, technique),
+            false => self.wide.get_or_insert_default().find(context, marks, count, technique),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Searches<const W: usize> {
+    graph: Graph<W>,
+    state: State<W>,
+    /// The candidates that `state` has.
+    candidates: Layers,
+    linear: Linear<W>,
+    x_free: [Ids<W>; 9],
+    /// For each digit, the places that nishio last saw, and its best step there.
+    nishios: [(Cells, Option<Finding>); 9],
+    /// Dynamic chains have their own, so that their branches last from one step to the next.
+    dynamic: Forcing<W>,
+    forcing: Forcing<W>,
+}
+
+impl<const W: usize> Searches<W> {
+    fn find(
+        &mut self,
+        context: &Context,
+        marks: &Marks,
+        count: usize,
+        technique: Technique,
+    ) -> Result<Option<Move>, Stopped> {
+        if self.candidates != marks.candidates {
+            accelerated!(context.cpu, _ => self.update(marks, count));
+        }
+        let (graph, state) = (&self.graph, &self.state);
+        let best = match technique {
+            Technique::Nishio => self.nishio(context)?,
+            Technique::DynamicChains => self.dynamic.best(context, graph, state, technique)?,
+            _ if technique >= Technique::MultipleChains => {
+                self.forcing.best(context, graph, state, technique)?
+            }
+            _ => return Ok(self.linear.best(context.cpu, graph, state, &mut self.x_free)),
+        };
         Ok(best.map(|finding| finding.to_move(technique)))
+    }
+
+    /// Follows the removals, and renumbers when a quarter of the graph has gone.
+    #[inline(always)]
+    fn update(&mut self, marks: &Marks, count: usize) {
+        let is_sequel = marks.candidates.without(&self.candidates).is_empty();
+        if is_sequel && 4 * count > 3 * usize::from(self.graph.len) {
+            for id in self.graph.ids_of(&self.candidates.without(&marks.candidates)).iter() {
+                self.state.erase(&self.graph, id);
+            }
+        } else {
+            self.graph.build(marks, &mut self.state);
+            self.x_free = [Ids::NONE; 9];
+            self.dynamic.grove.forget();
+            self.forcing.grove.forget();
+        }
+        self.candidates = marks.candidates;
+    }
+
+    fn nishio(&mut self, context: &Context) -> Result<Option<Finding>, Stopped> {
+        for (digit, (places, finding)) in self.nishios.iter_mut().enumerate() {
+            if *places != self.candidates[digit] {
+                let mut state = self.state.clone();
+                state.keep_digit(&self.graph, digit);
+                *finding = self.forcing.best(context, &self.graph, &state, Technique::Nishio)?;
+                *places = self.candidates[digit];
+            }
+        }
+        Ok(self.nishios.iter().filter_map(|&(_, finding)| finding).min_by_key(Finding::rank))
     }
 }

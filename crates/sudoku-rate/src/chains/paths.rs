@@ -1,191 +1,138 @@
-//! Static chains and cycles: paths whose links are weak and strong by turns.
+//! Traces static chains and cycles: paths whose links are weak and strong by turns.
+//!
+//! A [`Sweep`] from the off nodes says which way leads anywhere, so no step is wasted.
 
-use std::ops::ControlFlow;
+use super::graph::Graph;
+use super::ids::{Id, Ids, Node};
+use super::sweep::Sweep;
 
-use super::graph::{ById, Graph, Id, Node, Unit};
-use crate::board::{Cells, Layers};
-use crate::step::Pass;
-
-/// A node of a path, and the unit whose link led to it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Hop {
-    pub node: Node,
-    pub unit: Unit,
-}
-
-/// An on node that the search has reached, and how.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Visit {
-    /// The visit before, as a place in the queue.
-    parent: u16,
-    off: Hop,
-    on: Hop,
-    /// The number of nodes in the path, this one included.
-    pub size: u16,
-}
-
-/// A breadth-first search and the last path that it traced.
-#[derive(Default)]
-pub(super) struct Paths {
-    queue: Vec<Visit>,
-    /// Bit 0 is set once the off node is reached, and bit 1 once the on node is.
-    seen: ById<u8>,
-    pub path: Vec<Hop>,
-}
-
-/// The units of a candidate whose links may be strong in a pass.
+/// The number of nodes in the shortest chain from `start` to its opposite.
 #[inline(always)]
-pub(super) fn strong_units(graph: &Graph, pass: Pass, id: Id) -> &[Unit] {
-    &graph.units[id][..if pass == Pass::Y { 1 } else { 4 }]
+pub(super) fn chain_size<const W: usize>(
+    graph: &Graph<W>,
+    sweep: &Sweep<W>,
+    start: Node,
+) -> Option<usize> {
+    let links = match start.is_on {
+        true => sweep.distance(start.id, graph.weak[start.id]),
+        false => {
+            let returning = sweep.partners(start.id).filter(|&off| sweep.latest(off).has(start.id));
+            returning.filter_map(|off| sweep.distance(off, Ids::one(start.id))).min()
+        }
+    };
+    links.map(|links| 2 * links + 2)
 }
 
-impl Paths {
-    /// Searches from `start`. Calls `meet` for each weak link into one of `goals`, in order, with
-    /// [`Paths::path`] ending in that off node. No path is longer than `longest`.
-    #[inline(always)]
-    fn search(
-        &mut self,
-        (graph, pass): (&Graph, Pass),
-        start: Node,
-        goals: &[Id],
-        longest: usize,
-        mut meet: impl FnMut(&[Hop]) -> ControlFlow<()>,
-    ) {
-        self.queue.clear();
-        self.seen.0[..graph.len.into()].fill(0);
-        let first = Hop { node: start, unit: Unit::default() };
-        if start.is_on {
-            self.seen[start.id] = 2;
-            self.queue.push(Visit { parent: 0, off: first, on: first, size: 1 });
-        } else {
-            self.follow_strong_links((graph, pass), 0, first, 2);
-        }
-        for &goal in goals {
-            self.seen[goal] |= 4;
-        }
-        let mut turn = 0;
-        while let Some(&Visit { on, size, .. }) = self.queue.get(turn) {
-            if usize::from(size) >= longest {
-                return;
-            }
-            for unit in graph.units[on.node.id] {
-                for &id in graph.members(unit) {
-                    let (off, seen) = (Hop { node: Node::off(id), unit }, self.seen[id]);
-                    if id == on.node.id || seen & 5 == 1 {
-                        continue;
-                    }
-                    if seen & 4 != 0 {
-                        self.trace(turn, off);
-                        if meet(&self.path).is_break() {
-                            return;
-                        }
-                    }
-                    self.follow_strong_links((graph, pass), turn as u16, off, size + 2);
-                }
-            }
-            turn += 1;
-        }
+/// Replaces `path` with the chain from `start` to its opposite that a breadth-first search finds.
+/// That is the shortest one which takes the earliest link at each turn. It has `size` nodes.
+#[inline(always)]
+pub(super) fn chain<const W: usize>(
+    graph: &Graph<W>,
+    sweep: &Sweep<W>,
+    start: Node,
+    size: usize,
+    path: &mut Vec<Node>,
+) {
+    // By the backward rule, on `c` leads to the goal if the goal's opposite leads to off `c`.
+    let lanes = if start.is_on { graph.weak[start.id] } else { Ids::one(start.id) };
+    let leads_home =
+        |on: Id, nodes_before: usize| sweep.off(on, (size - nodes_before - 1) / 2).meets(lanes);
+    path.clear();
+    path.push(start);
+    if !start.is_on {
+        path.extend(sweep.partners(start.id).find(|&on| leads_home(on, 1)).map(Node::on));
     }
-
-    #[inline(always)]
-    fn follow_strong_links(
-        &mut self,
-        (graph, pass): (&Graph, Pass),
-        parent: u16,
-        off: Hop,
-        size: u16,
-    ) {
-        self.seen[off.node.id] |= 1;
-        for &unit in strong_units(graph, pass, off.node.id) {
-            if let Some(id) = graph.partner(off.node.id, unit)
-                && self.seen[id] & 2 == 0
-            {
-                self.seen[id] |= 2;
-                self.queue.push(Visit { parent, off, on: Hop { node: Node::on(id), unit }, size });
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn trace(&mut self, turn: usize, last: Hop) {
-        let mut visit = self.queue[turn];
-        self.path.clear();
-        self.path.push(last);
-        while visit.size > 2 {
-            self.path.extend([visit.on, visit.off]);
-            visit = self.queue[usize::from(visit.parent)];
-        }
-        self.path.extend(&[visit.on, visit.off][..visit.size.into()]);
-        self.path.reverse();
-    }
-
-    /// Finds the shortest path from `start` to its opposite, and leaves it in [`Paths::path`].
-    #[inline(always)]
-    pub fn chain(&mut self, graph: &Graph, pass: Pass, start: Node) -> bool {
-        let mut is_found = false;
-        let (partners, count) = partners(graph, pass, start.id);
-        let goals = if start.is_on { &[start.id] } else { &partners[..count] };
-        self.search((graph, pass), start, goals, usize::MAX, |_| {
-            is_found = true;
-            ControlFlow::Break(())
+    while path.len() + 2 <= size {
+        let mut hops = sweep.neighbours(graph, path[path.len() - 1].id).iter();
+        let hop = hops.find_map(|&off| {
+            let on = sweep.partners(off).find(|&on| leads_home(on, path.len() + 1))?;
+            Some([Node::off(off), Node::on(on)])
         });
-        if is_found && !start.is_on {
-            let unit = closing_unit(graph, pass, &self.path);
-            self.path.push(Hop { node: start.opposite(), unit });
-        }
-        is_found
+        path.extend(hop.expect("the sweep found a path of this size"));
     }
+    if start.is_on {
+        path.push(start.opposite());
+    }
+}
 
-    /// Calls `record` with each cycle of up to `longest` nodes that the scale finds from `start`.
-    /// The first hop's unit is not set: see [`closing_unit`].
+/// An on node that the search for cycles has reached, and how.
+#[derive(Clone, Copy)]
+struct Visit {
+    /// The visit before, as a place in the queue.
+    parent: usize,
+    off: Id,
+    on: Id,
+    /// The number of nodes in the path, this one included.
+    size: usize,
+}
+
+/// The scale's search for cycles. An on node keeps its first parent, so some cycles are missed.
+#[derive(Default)]
+pub(super) struct Cycles {
+    queue: Vec<Visit>,
+    path: Vec<Node>,
+}
+
+impl Cycles {
+    /// Calls `record` with each cycle of up to `longest` nodes from on `start`, in order.
     #[inline(always)]
-    pub fn cycles(
+    pub fn search<const W: usize>(
         &mut self,
-        (graph, pass): (&Graph, Pass),
+        graph: &Graph<W>,
+        sweep: &Sweep<W>,
         start: Id,
         longest: usize,
-        mut record: impl FnMut(&[Hop]) -> ControlFlow<()>,
+        mut record: impl FnMut(&[Node]),
     ) {
-        let (partners, count) = partners(graph, pass, start);
-        if count > 0 {
-            self.search((graph, pass), Node::on(start), &partners[..count], longest, |path| {
-                let (last, rest) = path.split_last().expect("a path has nodes");
-                let is_cycle = path.len() >= 4 && rest.iter().all(|hop| hop.node != last.node);
-                if is_cycle { record(path) } else { ControlFlow::Continue(()) }
-            });
+        let mut seen = Ids::<W>::one(start);
+        self.queue.clear();
+        self.queue.push(Visit { parent: 0, off: start, on: start, size: 1 });
+        let mut parent = 0;
+        while let Some(&Visit { on: from, size, .. }) = self.queue.get(parent) {
+            let links_left = (longest - size - 1) / 2;
+            for &off in sweep.neighbours(graph, from).iter().filter(|&&off| sweep.is_linked(off)) {
+                if size >= 3 && sweep.partners(off).any(|on| on == start) && self.trace(parent, off)
+                {
+                    record(&self.path);
+                }
+                for on in sweep.partners(off) {
+                    if !seen.has(on) && sweep.off(on, links_left).has(start) {
+                        seen |= Ids::one(on);
+                        self.queue.push(Visit { parent, off, on, size: size + 2 });
+                    }
+                }
+            }
+            parent += 1;
         }
     }
-}
 
-/// The candidates that are strongly linked to one, and how many there are.
-#[inline(always)]
-fn partners(graph: &Graph, pass: Pass, id: Id) -> ([Id; 4], usize) {
-    let (mut partners, mut count) = ([0; 4], 0);
-    for partner in strong_units(graph, pass, id).iter().filter_map(|&unit| graph.partner(id, unit))
-    {
-        partners[count] = partner;
-        count += 1;
+    /// Traces the path to a visit and on to off `last`. Returns false if that node comes twice.
+    #[inline(always)]
+    fn trace(&mut self, visit: usize, last: Id) -> bool {
+        let mut visit = self.queue[visit];
+        self.path.clear();
+        self.path.push(Node::off(last));
+        while visit.size > 1 {
+            if visit.off == last {
+                return false;
+            }
+            self.path.extend([Node::on(visit.on), Node::off(visit.off)]);
+            visit = self.queue[visit.parent];
+        }
+        self.path.push(Node::on(visit.on));
+        self.path.reverse();
+        true
     }
-    (partners, count)
-}
-
-/// The unit of the strong link from a path's last candidate back to its first.
-pub(super) fn closing_unit(graph: &Graph, pass: Pass, path: &[Hop]) -> Unit {
-    let (first, last) = (path[0].node.id, path[path.len() - 1].node.id);
-    let closes = |&unit: &Unit| graph.partner(last, unit) == Some(first);
-    strong_units(graph, pass, last).iter().copied().find(closes).expect("the ends are partners")
 }
 
 /// The candidates outside a cycle's cells that see both an on node and an off node of their digit.
 #[inline(always)]
-pub(super) fn cycle_victims(graph: &Graph, candidates: &Layers, cycle: &[Hop]) -> Layers {
-    let (mut seeing, mut cells) = ([Layers::NONE; 2], Cells::NONE);
-    for hop in cycle {
-        let candidate = graph.candidates[hop.node.id];
-        seeing[usize::from(hop.node.is_on)][candidate.digit()] |= candidate.cell().peers();
-        cells |= candidate.cell().alone();
+pub(super) fn cycle_victims<const W: usize>(graph: &Graph<W>, cycle: &[Node]) -> Ids<W> {
+    let [mut seeing_on, mut seeing_off, mut inside] = [Ids::NONE; 3];
+    for [on, off] in cycle.as_chunks().0 {
+        seeing_on |= graph.weak[on.id];
+        seeing_off |= graph.weak[off.id];
+        inside |= graph.cell_of(on.id) | graph.cell_of(off.id);
     }
-    let mut victims = seeing[0].and(&seeing[1]).and(candidates);
-    victims.0.iter_mut().for_each(|layer| *layer -= cells);
-    victims
+    (seeing_on & seeing_off) - inside
 }

@@ -1,14 +1,14 @@
 //! Follows a chain again, to explain it.
 
-use std::ops::ControlFlow;
-
 use super::Context;
 use super::branch::{Branch, Cause, Derived};
-use super::forcing::Forcing;
-use super::graph::{Graph, Unit};
-use super::paths::{Hop, Paths};
+use super::graph::{Graph, State, Unit};
+use super::grove::Grove;
+use super::ids::{Node, WIDE};
+use super::paths::{self, Cycles};
+use super::sweep::Sweep;
 use crate::Technique;
-use crate::board::{ALL_DIGITS, Candidate, Digits, Marks};
+use crate::board::Marks;
 use crate::step::{Chain, Claim, Pass, Pattern};
 
 /// One claim of an argument.
@@ -30,67 +30,82 @@ pub(crate) enum Ground {
 /// The claims that a chain makes in `marks`, in a list for each assumption. A claim follows from
 /// those before it.
 pub(crate) fn arguments(marks: &Marks, chain: Chain) -> Vec<Vec<Link>> {
-    let digits = |is_one_digit: bool, candidate: Candidate| -> Digits {
-        if is_one_digit { 1 << candidate.digit() } else { ALL_DIGITS }
-    };
-    let (mut graph, mut paths) = (Graph::default(), Paths::default());
+    let (mut graph, mut state) = (Graph::<WIDE>::default(), State::default());
+    graph.build(marks, &mut state);
+    let mut path = Vec::new();
     match chain {
         Chain::Path { pass, start } => {
-            graph.build(marks, digits(pass == Pass::X, start.candidate));
-            paths.chain(&graph, pass, graph.node(start));
-            vec![along(&graph, &paths.path)]
+            let (sweep, start) = (swept(&graph, &state, pass), graph.node(start));
+            let size =
+                paths::chain_size(&graph, &sweep, start).expect("the chain was found before");
+            paths::chain(&graph, &sweep, start, size, &mut path);
+            vec![along(&graph, &sweep, &path)]
         }
         Chain::Cycle { pass, start, ends } => {
-            graph.build(marks, digits(pass == Pass::X, start));
-            paths.cycles((&graph, pass), graph.id(start), usize::MAX, |path| {
-                let last_two =
-                    path[path.len() - 2..].iter().map(|hop| graph.candidates[hop.node.id]);
-                if last_two.eq(ends) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            let sweep = swept(&graph, &state, pass);
+            Cycles::default().search(&graph, &sweep, graph.id(start), usize::MAX, |cycle| {
+                if cycle[cycle.len() - 2..].iter().map(|node| graph.candidates[node.id]).eq(ends) {
+                    path = cycle.to_vec();
+                }
             });
-            vec![along(&graph, &paths.path)]
+            vec![along(&graph, &sweep, &path)]
         }
         Chain::Forcing { technique, source, conclusion } => {
-            let mut forcing = Forcing::default();
-            forcing.prepare(marks, digits(technique == Technique::Nishio, conclusion.candidate));
-            for assumption in forcing.assumptions(source).collect::<Vec<_>>() {
-                forcing
-                    .grow(&Context::default(), marks, technique, assumption)
-                    .expect("nothing asks this search to stop");
+            if technique == Technique::Nishio {
+                state.keep_digit(&graph, conclusion.candidate.digit());
             }
-            let ends: Vec<_> = forcing.ends(source, conclusion).collect();
-            ends.chunk_by(|(a, _), (b, _)| std::ptr::eq(*a, *b))
-                .map(|ends| leading_to(marks, &forcing.graph, ends))
-                .collect()
+            let mut grove = Grove::default();
+            grove.prepare(&graph, &state, technique);
+            let assumptions = grove.assumptions(&graph, source);
+            for &assumption in assumptions.iter() {
+                grove
+                    .grow(&Context::default(), &graph, assumption)
+                    .expect("nothing asks it to stop");
+            }
+            let ends = grove.ends(&assumptions, graph.id(conclusion.candidate));
+            let by_branch = ends.chunk_by(|(a, _), (b, _)| a == b);
+            by_branch.map(|ends| leading_to(&graph, grove.branch(ends[0].0), ends)).collect()
         }
     }
 }
 
-fn along(graph: &Graph, path: &[Hop]) -> Vec<Link> {
-    let link = |(index, hop): (usize, &Hop)| {
-        let ground = match (index, hop.node.is_on) {
+fn swept(graph: &Graph<WIDE>, state: &State<WIDE>, pass: Pass) -> Sweep<WIDE> {
+    let mut sweep = Sweep::default();
+    sweep.link(graph, state, pass, state.alive);
+    sweep.start(graph, false);
+    while sweep.advance(graph) {}
+    sweep
+}
+
+fn along(graph: &Graph<WIDE>, sweep: &Sweep<WIDE>, path: &[Node]) -> Vec<Link> {
+    let link = |(index, &node): (usize, &Node)| {
+        let ground = match (index, node.is_on) {
             (0, _) => Ground::Assumed,
-            (_, true) => Ground::Last(hop.unit),
+            (_, true) => Ground::Last(sweep.strong_unit(graph, path[index - 1].id, node.id)),
             (_, false) => Ground::Excluded,
         };
-        Link { claim: graph.claim(hop.node), ground }
+        Link { claim: graph.claim(node), ground }
     };
     path.iter().enumerate().map(link).collect()
 }
 
 /// The ancestry of some nodes of one branch, in the order in which it was found.
-fn leading_to(marks: &Marks, graph: &Graph, ends: &[(&Branch, Derived)]) -> Vec<Link> {
-    let branch = ends[0].0;
-    let mut nodes: Vec<Derived> = ends.iter().flat_map(|&(_, end)| branch.ancestry(end)).collect();
-    nodes.sort_by_key(|&(node, origin)| (origin, !node.is_on, node.id));
+fn leading_to(graph: &Graph<WIDE>, branch: &Branch<WIDE>, ends: &[(Node, Derived)]) -> Vec<Link> {
+    let mut nodes: Vec<Derived> = Vec::new();
+    for &(_, end) in ends {
+        nodes.extend(branch.ancestors(end).iter().map(|id| branch.derived(id)).chain([end]));
+    }
+    nodes.sort_by_key(|&derived @ (node, origin)| {
+        (Some(derived) == branch.clash, origin, !node.is_on, node.id)
+    });
     nodes.dedup();
     let link = |(index, derived @ (node, _)): (usize, Derived)| {
         let ground = match branch.cause(derived) {
             _ if index == 0 => Ground::Assumed,
             Cause::Last(unit) if node.is_on => Ground::Last(unit),
             Cause::Lemma(index) => {
-                let (reason, erased) = branch.lemmas[usize::from(index)];
-                let mut working = Box::new(marks.clone());
-                branch.offs[..erased].iter().for_each(|&id| working.erase(graph.candidates[id]));
+                let (reason, alive) = branch.lemmas[usize::from(index)];
+                let working = Box::new(Marks::new(&graph.layers_of(alive)));
                 Ground::Lemma(reason.technique, reason.pattern, working)
             }
             _ => Ground::Excluded,

@@ -179,7 +179,7 @@ fn argument(links: &[Link]) -> String {
         match ground {
             Ground::Assumed | Ground::Excluded => claim,
             Ground::Last(unit) => match unit.house() {
-                Some((house, _)) => format!("{claim} (last place in {house})"),
+                Some(house) => format!("{claim} (last place in {house})"),
                 None => format!("{claim} (last candidate)"),
             },
             Ground::Lemma(technique, pattern, working) => {

@@ -14,19 +14,27 @@ use crate::step::{Move, Pattern};
 /// The digits for which a fish of some size removes something.
 #[inline(always)]
 pub(crate) fn digits_with_any<S: Simd>(simd: S, marks: &Marks, solution: &Marks) -> Digits {
-    locked::lanes_with_any(rows(simd, marks), rows(simd, solution)) as Digits
+    let rows = House::FIRST_ROW;
+    locked::lanes_with_any(lines(simd, marks, rows), lines(simd, solution, rows)) as Digits
 }
 
-/// The places in each row, with a lane for each digit.
+/// The digits for which an X-wing may remove something.
 #[inline(always)]
-fn rows<S: Simd>(simd: S, marks: &Marks) -> [u16x16<S>; 9] {
-    let mut rows = [u16x16::splat(simd, 0); 9];
-    for (row, lanes) in rows.iter_mut().enumerate() {
+pub(crate) fn digits_with_x_wing<S: Simd>(simd: S, marks: &Marks) -> Digits {
+    let in_rows = locked::lanes_with_pair(lines(simd, marks, House::FIRST_ROW));
+    (in_rows | locked::lanes_with_pair(lines(simd, marks, House::FIRST_COLUMN))) as Digits
+}
+
+/// The places in each of nine lines from `first`, with a lane for each digit.
+#[inline(always)]
+fn lines<S: Simd>(simd: S, marks: &Marks, first: usize) -> [u16x16<S>; 9] {
+    let mut lines = [u16x16::splat(simd, 0); 9];
+    for (line, lanes) in lines.iter_mut().enumerate() {
         for digit in 0..9 {
-            lanes[digit] = marks.places[digit][House::FIRST_ROW + row];
+            lanes[digit] = marks.places[digit][first + line];
         }
     }
-    rows
+    lines
 }
 
 pub(crate) fn cells_of(houses: Houses) -> Cells {

@@ -67,3 +67,25 @@ pub(crate) fn lanes_with_any<S: Simd>(mut reach: [u16x16<S>; 9], truth: [u16x16<
     }
     overlap.simd_ne(zero).to_bitmask() as u32
 }
+
+/// The lanes in which two masks have the same two bits, and a third has either. That needs no
+/// solution, so it serves inside a chain.
+#[inline(always)]
+pub(crate) fn lanes_with_pair<S: Simd>(masks: [u16x16<S>; 9]) -> u32 {
+    let zero = u16x16::splat(masks[0].simd, 0);
+    let [mut once, mut twice, mut thrice, mut found] = [zero; 4];
+    for mask in masks {
+        thrice |= twice & mask;
+        twice |= once & mask;
+        once |= mask;
+    }
+    for second in 1..9 {
+        let (mask, mut is_repeat) = (masks[second], zero.simd_ne(zero));
+        for first in &masks[..second] {
+            is_repeat |= first.simd_eq(mask);
+        }
+        let rest = mask & (mask - 1);
+        found |= (is_repeat & (rest & (rest - 1)).simd_eq(zero)).select(mask & thrice, zero);
+    }
+    found.simd_ne(zero).to_bitmask() as u32
+}

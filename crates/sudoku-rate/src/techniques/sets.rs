@@ -13,16 +13,43 @@ use crate::step::{Move, Pattern, Set};
 /// The houses in which a set of some size removes something.
 #[inline(always)]
 pub(crate) fn houses_with_any<S: Simd>(simd: S, marks: &Marks, solution: &Marks) -> Houses {
-    let mut houses = 0;
-    for first in [0, 16] {
-        let [mut places, mut truth] = [[u16x16::splat(simd, 0); 9]; 2];
-        for digit in 0..9 {
-            places[digit] = u16x16::from_slice(simd, &marks.places[digit][first..][..16]);
-            truth[digit] = u16x16::from_slice(simd, &solution.places[digit][first..][..16]);
+    locked::lanes_with_any(places(simd, marks, 0), places(simd, solution, 0))
+        | locked::lanes_with_any(places(simd, marks, 16), places(simd, solution, 16)) << 16
+}
+
+/// The houses in which a hidden pair may remove something.
+#[inline(always)]
+pub(crate) fn houses_with_hidden_pair<S: Simd>(simd: S, marks: &Marks) -> Houses {
+    locked::lanes_with_pair(places(simd, marks, 0))
+        | locked::lanes_with_pair(places(simd, marks, 16)) << 16
+}
+
+/// The houses in which a naked pair removes something.
+#[inline(always)]
+pub(crate) fn houses_with_naked_pair(marks: &Marks) -> Houses {
+    let (mut later, mut houses) = (marks.twos_and_threes().0, 0);
+    while let Some(cell) = later.next() {
+        let digits = marks.digits(cell);
+        let [a, b] =
+            [digits.trailing_zeros(), digits.ilog2()].map(|digit| marks.candidates[digit as usize]);
+        for twin in later & a & b & cell.peers() {
+            let pair = cell.alone() | twin.alone();
+            for house in pair.shared_houses().filter(|house| (a | b) & house.cells() != pair) {
+                houses |= 1 << house.slot();
+            }
         }
-        houses |= locked::lanes_with_any(places, truth) << first;
     }
     houses
+}
+
+/// Each digit's places, with a lane for each of 16 houses from `first`.
+#[inline(always)]
+fn places<S: Simd>(simd: S, marks: &Marks, first: usize) -> [u16x16<S>; 9] {
+    let mut places = [u16x16::splat(simd, 0); 9];
+    for (lanes, houses) in places.iter_mut().zip(&marks.places) {
+        *lanes = u16x16::from_slice(simd, &houses[first..][..16]);
+    }
+    places
 }
 
 /// Cells that hold only as many digits, which leave the rest of the house.
