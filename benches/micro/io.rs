@@ -1,8 +1,7 @@
 //! The reader and the writer, in memory, with the `csv` crate's splitting alone as a yardstick.
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use sudoku_core::Status;
-use sudoku_io::{Block, CsvBuffer, ReadOptions, Reader, Rows};
+use sudoku_io::{CsvBuffer, Dataset, ReadOptions, Reader, Rows};
 
 const DATASET: &str = include_str!("../../datasets/minimal.csv");
 
@@ -22,6 +21,21 @@ fn reader(criterion: &mut Criterion) {
         ("plain", in_layout(|puzzle, solution| format!("{puzzle},{solution}\n"))),
         ("quoted", in_layout(|puzzle, solution| format!("\"{puzzle}\",\"{solution}\"\r\n"))),
         ("81 columns", in_layout(|puzzle, _| list(puzzle) + "\n")),
+        (
+            "nine lines",
+            in_layout(|puzzle, _| {
+                (0..9).map(|row| format!("{}\n", &puzzle[9 * row..][..9])).collect::<String>()
+                    + "\n"
+            }),
+        ),
+        (
+            "log",
+            in_layout(|puzzle, _| {
+                format!(
+                    "12:00:01 INFO worker 3 took up puzzle={puzzle}\n12:00:02 INFO done in 3 ms\n"
+                )
+            }),
+        ),
         ("lists", in_layout(|puzzle, _| format!("1,\"[{}]\"\n", list(puzzle)))),
         (
             "json lines",
@@ -31,13 +45,13 @@ fn reader(criterion: &mut Criterion) {
         ),
     ];
     let mut group = criterion.benchmark_group("reader");
-    let (mut block, mut rows) = (Block::default(), Rows::default());
+    let mut rows = Rows::default();
     for (name, text) in layouts {
         group.throughput(Throughput::Bytes(text.len() as u64)).bench_function(name, |bencher| {
             bencher.iter(|| {
                 let reader = open(text);
-                while reader.read_block(&mut block, 256 << 10) {
-                    reader.parse(&mut block, &mut rows).unwrap();
+                while let Some((_, read)) = reader.read(&mut rows, 256 << 10) {
+                    read.unwrap();
                 }
             });
         });
@@ -65,7 +79,7 @@ fn writer(criterion: &mut Criterion) {
                 csv.clear();
                 rows.puzzles()
                     .iter()
-                    .for_each(|grid| csv.grid(grid).grid(grid).status(Status::Solved).end_row());
+                    .for_each(|grid| csv.grid(grid).grid(grid).value(b"solved").end_row());
             });
         },
     );

@@ -4,6 +4,8 @@ use std::{fmt, io};
 
 /// The longest record that is read: 2 MiB.
 pub const MAX_RECORD_BYTES: usize = 2 << 20;
+/// The largest JSON document that is neither an array of records nor JSON Lines: 1 GiB.
+pub const MAX_DOCUMENT_BYTES: usize = 1 << 30;
 /// The most fields in one record.
 pub const MAX_COLUMNS: usize = 1024;
 /// The deepest nesting of JSON.
@@ -30,6 +32,11 @@ pub enum Cause {
     /// A record is above [`MAX_RECORD_BYTES`].
     #[error("this record is longer than the limit of 2 MiB; is a quote or a bracket left open?")]
     RecordTooLong,
+    /// A JSON document that has to be read whole is above [`MAX_DOCUMENT_BYTES`].
+    #[error(
+        "this JSON document is larger than the limit of 1 GiB; an array of records, or JSON Lines, can have any size"
+    )]
+    DocumentTooLong,
     /// A record has more than [`MAX_COLUMNS`] fields.
     #[error("this record has more than the limit of {MAX_COLUMNS} columns")]
     TooManyColumns,
@@ -41,7 +48,7 @@ pub enum Cause {
     TooDeep,
     /// The JSON around the records is broken.
     #[error("{0}")]
-    Json(&'static str),
+    Json(String),
     /// Nothing in the file is a puzzle. The text says what it seems to be.
     #[error("no puzzle found: {0}")]
     NoPuzzles(String),
@@ -76,6 +83,7 @@ pub(crate) struct Stop {
 }
 
 impl Cause {
+    /// Blames a line, counted from 1.
     pub(crate) fn at(self, line: u64) -> Stop {
         Stop { line: Some(line), cause: self }
     }
@@ -88,7 +96,12 @@ impl<C: Into<Cause>> From<C> for Stop {
 }
 
 impl Stop {
+    /// Names the file, which must be safe to print.
     pub fn in_file(self, file: &str) -> Error {
         Error { file: file.to_owned(), line: self.line, cause: self.cause }
+    }
+
+    pub(crate) fn is_too_long(&self) -> bool {
+        matches!(self.cause, Cause::RecordTooLong)
     }
 }

@@ -1,127 +1,213 @@
-//! What was found out about a file from its start.
+//! A dataset's columns, and which of them hold the puzzle and the answer.
 
+use std::any::Any;
 use std::fmt;
-use std::ops::Range;
+use std::sync::Arc;
 
-use sudoku_core::Grid;
+use crate::dialect::Dialect;
+use crate::names::Name;
+use crate::text::excerpt;
 
-use crate::cells::{parse_cell, parse_cells};
-use crate::split::{Framing, JsonShape, Separator};
-use crate::{Fault, excerpt, parse_grid};
-
-/// Choices that override what is found by content.
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    /// The puzzle column: its name, or its number counted from 1.
-    pub column: Option<String>,
-    /// The stored answer's column, likewise, or `none`.
-    pub answers: Option<String>,
+/// The type of a column's values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ColumnType {
+    /// Text.
+    Text,
+    /// Any JSON value.
+    Json,
+    /// Grids, with text where a row has something else.
+    Grid,
+    /// Whole numbers.
+    Integer,
+    /// Other numbers.
+    Float,
 }
 
-/// Where a record holds a grid: in one field, or in 81.
+/// What the start of a file shows a column to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    /// A grid and nothing else.
+    Grids,
+    /// Text with grids in it.
+    Prose,
+    /// The names of files.
+    FileNames,
+    /// Anything else.
+    Other,
+}
+
+/// A grid that takes 81 fields of a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Slot(pub Range<usize>);
+pub struct Spread {
+    /// The name of each field.
+    pub names: Vec<String>,
+    /// The text of a blank.
+    pub blank: Vec<u8>,
+}
 
-impl Slot {
-    pub fn field(column: usize) -> Self {
-        Self(column..column + 1)
-    }
+/// One column.
+#[derive(Clone, Debug)]
+pub struct Column {
+    /// Its name. An unnamed third column is called `column_3`, unless it holds the puzzles or the
+    /// answers.
+    pub name: String,
+    /// Whether the input gave it that name.
+    pub is_named: bool,
+    /// Its first field in the file, counted from 1.
+    pub number: usize,
+    /// The type of its values.
+    pub value_type: ColumnType,
+    /// What it holds.
+    pub content: Content,
+    /// The character for an empty cell of its grids.
+    pub blank: u8,
+    /// Its fields, if it has one for each cell.
+    pub spread: Option<Spread>,
+    /// Its type in a binary format, for a writer of that format to keep.
+    pub native_type: Option<Arc<dyn Any + Send + Sync>>,
+}
 
-    #[inline]
-    pub fn read<'a>(&self, width: usize, field: impl Fn(usize) -> &'a [u8]) -> Result<Grid, Fault> {
-        if self.0.len() == 1 {
-            parse_grid(field(self.0.start))
-        } else {
-            self.read_cells(width, field)
+impl Column {
+    /// A column with this name, which may be empty, and this number.
+    pub fn new(name: &str, number: usize, value_type: ColumnType) -> Self {
+        Self {
+            name: if name.is_empty() { format!("column_{number}") } else { name.to_owned() },
+            is_named: !name.is_empty(),
+            number,
+            value_type,
+            content: if value_type == ColumnType::Grid { Content::Grids } else { Content::Other },
+            blank: b'.',
+            spread: None,
+            native_type: None,
         }
     }
 
-    fn read_cells<'a>(
-        &self,
-        width: usize,
-        field: impl Fn(usize) -> &'a [u8],
-    ) -> Result<Grid, Fault> {
-        let fields = (self.0.start..self.0.end.min(width)).map(&field);
-        match parse_cells::<81>(fields.clone()) {
-            Some(_) if fields.clone().all(<[u8]>::is_empty) => Err(Fault::Missing),
-            Some(digits) => Ok(Grid::from_digits(digits)?),
-            None if fields.len() == 0 => Err(Fault::Missing),
-            None if fields.clone().all(|cell| parse_cell(cell).is_some()) => {
-                Err(sudoku_core::ParseError::Length(fields.len()).into())
+    /// The number of its fields in a table.
+    pub fn width(&self) -> usize {
+        if self.spread.is_some() { 81 } else { 1 }
+    }
+
+    pub(crate) fn given_name(&self) -> Name {
+        Name::new(if self.is_named { &self.name } else { "" })
+    }
+}
+
+impl fmt::Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self { spread: Some(_), number, .. } => {
+                write!(f, "columns {number} to {}", number + 80)
             }
-            None => Err(Fault::List),
+            Self { is_named: false, number, .. } => write!(f, "column {number}"),
+            Self { name, number, .. } => {
+                write!(f, "column {number} ({})", excerpt(name.as_bytes()))
+            }
         }
     }
 }
 
-/// How a file is laid out. It displays as a description for people.
+/// How a dataset is laid out. It displays as a description for people.
 #[derive(Clone, Debug)]
 pub struct Layout {
-    pub(crate) framing: Framing,
-    /// Each column's name, or nothing.
-    pub(crate) names: Vec<String>,
-    /// The header's text, to recognise it when files were joined.
-    pub(crate) header: Option<Vec<u8>>,
-    pub(crate) puzzle: Slot,
-    pub(crate) answer: Option<Slot>,
-    pub(crate) others: Vec<usize>,
-    /// The first word of the last title above the data.
-    pub(crate) title_word: Option<Vec<u8>>,
+    /// How its first file is written.
+    pub dialect: Dialect,
+    /// The columns, in the input's order.
+    pub columns: Vec<Column>,
+    /// The index of the puzzles' column.
+    pub puzzle: usize,
+    /// The index of the stored answers' column. It is the puzzles' own if one text holds both.
+    pub answer: Option<usize>,
+    /// The user named that column, so a row with no answer is no success.
+    pub needs_answers: bool,
+    /// The file starts with a byte-order mark.
+    pub has_byte_order_mark: bool,
     /// The number on a count line above the data.
-    pub(crate) declared_rows: Option<u64>,
-    /// Where the data starts.
-    pub(crate) first_byte: usize,
-    pub(crate) first_line: u64,
+    pub declared_rows: Option<u64>,
 }
 
 impl Layout {
+    /// A layout with these columns for the puzzle and the answer. They get names if they have none.
+    pub fn new(
+        dialect: Dialect,
+        mut columns: Vec<Column>,
+        puzzle: usize,
+        answer: Option<usize>,
+    ) -> Self {
+        for (index, name) in [(answer, "solution"), (Some(puzzle), "puzzle")] {
+            let is_free = columns.iter().all(|column| !column.name.eq_ignore_ascii_case(name));
+            if let Some(column) =
+                index.map(|index| &mut columns[index]).filter(|column| !column.is_named && is_free)
+            {
+                column.name = name.into();
+            }
+        }
+        Self {
+            dialect,
+            columns,
+            puzzle,
+            answer,
+            needs_answers: false,
+            has_byte_order_mark: false,
+            declared_rows: None,
+        }
+    }
+
     /// Whether there is a column of stored answers.
     pub fn has_answers(&self) -> bool {
         self.answer.is_some()
     }
 
-    /// The names that an output gives to the puzzle and, if there is one, the stored answer.
-    pub fn grid_columns(&self) -> &'static [&'static str] {
-        if self.has_answers() { &["puzzle", "solution"] } else { &["puzzle"] }
+    /// The columns that say more than the puzzle and its solution do: all but the bare puzzle, and a
+    /// bare answer that has no name or is named like a solution.
+    pub fn others(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.columns.len()).filter(|&index| {
+            let column = &self.columns[index];
+            let is_solution = || {
+                Some(index) == self.answer && (!column.is_named || column.given_name().is_answer())
+            };
+            column.content == Content::Prose || !(index == self.puzzle || is_solution())
+        })
     }
 
-    /// The names of the columns beside the puzzle and the answer. An unnamed third column is
-    /// called `column_3`.
+    /// The names of [`Layout::others`].
     pub fn other_columns(&self) -> Vec<String> {
-        let name = |&column: &usize| match self.names[column].as_str() {
-            "" => format!("column_{}", column + 1),
-            name => name.to_owned(),
-        };
-        self.others.iter().map(name).collect()
+        self.others().map(|index| self.columns[index].name.clone()).collect()
+    }
+
+    /// The index of the column with this name, or this number counted from 1. The error lists the
+    /// columns.
+    pub fn find(&self, asked: &str) -> Result<usize, String> {
+        find_column(&self.columns, asked)
     }
 }
 
-pub(crate) fn describe_slot(slot: &Slot, names: &[String]) -> String {
-    let Range { start, end } = slot.0;
-    match names.get(start).map_or("", String::as_str) {
-        _ if slot.0.len() > 1 => format!("columns {} to {end}", start + 1),
-        "" => format!("column {}", start + 1),
-        name => format!("column {} ({})", start + 1, excerpt(name.as_bytes())),
-    }
+pub(crate) fn find_column(columns: &[Column], asked: &str) -> Result<usize, String> {
+    let position = |is_it: &dyn Fn(&Column) -> bool| columns.iter().position(is_it);
+    let is_first_cell = |spread: &Spread| spread.names[0].eq_ignore_ascii_case(asked.trim());
+    (position(&|column| column.name == asked))
+        .or_else(|| position(&|column| column.name.eq_ignore_ascii_case(asked.trim())))
+        .or_else(|| position(&|column| asked.parse() == Ok(column.number)))
+        .or_else(|| position(&|column| column.spread.as_ref().is_some_and(is_first_cell)))
+        .ok_or_else(|| {
+            let known: Vec<_> = columns.iter().take(12).map(Column::to_string).collect();
+            format!(
+                "there is no column {}; the file has {}",
+                excerpt(asked.as_bytes()),
+                known.join(", ")
+            )
+        })
 }
 
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match &self.framing {
-            Framing::GridLines(_) => return f.write_str("grids of nine lines"),
-            Framing::Table(Separator::None) => return f.write_str("one puzzle a line"),
-            Framing::Table(Separator::Spaces) => "space-separated table",
-            Framing::Table(Separator::Byte(b';')) => "semicolon-separated table",
-            Framing::Table(Separator::Byte(b'\t')) => "tab-separated table",
-            Framing::Table(Separator::Byte(b':')) => "colon-separated table",
-            Framing::Table(Separator::Byte(b'|')) => "bar-separated table",
-            Framing::Table(Separator::Byte(_)) => "comma-separated table",
-            Framing::Json(json) if json.shape == JsonShape::Lines => "JSON Lines",
-            Framing::Json(_) => "JSON",
-        })?;
-        write!(f, "; puzzles in {}", describe_slot(&self.puzzle, &self.names))?;
-        self.answer
-            .iter()
-            .try_for_each(|slot| write!(f, ", answers in {}", describe_slot(slot, &self.names)))
+        write!(f, "{}", self.dialect)?;
+        if matches!(self.dialect, Dialect::Text { .. }) {
+            return Ok(());
+        }
+        write!(f, "; puzzles in {}", self.columns[self.puzzle])?;
+        match self.answer {
+            Some(answer) => write!(f, ", answers in {}", self.columns[answer]),
+            None => write!(f, ", no answers"),
+        }
     }
 }

@@ -1,7 +1,7 @@
-//! Reads Sudoku datasets in the layouts that people have, and writes them as CSV.
+//! Reads Sudoku datasets in the layouts that people have, and writes them in the formats they need.
 //!
-//! Data flows one way: bytes become [`Block`]s, blocks become [`Rows`], and a [`CsvBuffer`] turns
-//! rows into bytes for an [`Output`]. `docs/formats.md` lists the layouts and the limits.
+//! Data flows one way: a [`Reader`] turns bytes into [`Rows`], and a [`Writer`] turns a [`Batch`] of
+//! those, with any new columns, into bytes. `docs/formats.md` has the rules and the limits.
 //!
 //! ```
 //! use sudoku_io::{CsvBuffer, ReadOptions, Reader};
@@ -27,28 +27,31 @@
 
 #![forbid(unsafe_code)]
 
-mod cells;
-mod compress;
-mod container;
-mod detect;
+mod dialect;
 mod error;
 mod hints;
-mod interpret;
+mod input;
 mod layout;
-mod output;
-mod reader;
+mod names;
+mod parse;
 mod rows;
-#[allow(dead_code, unused_imports, reason = "the reader does not use all of it yet")]
 pub mod scan;
+mod sniff;
 mod split;
 mod text;
-mod writer;
+mod value;
+mod write;
 
-pub use cells::{Fault, parse_grid};
-pub use error::{Cause, Error, MAX_COLUMNS, MAX_JSON_DEPTH, MAX_RECORD_BYTES};
-pub use layout::{Layout, ReadOptions};
-pub use output::{Output, remove_unfinished_files};
-pub use reader::{Block, Reader};
-pub use rows::{Answer, Malformed, Notes, Row, Rows};
+pub use dialect::{Delimiter, Dialect, Pairing, ReadOptions, SourceKind, TableDialect};
+pub use error::{Cause, Error, MAX_COLUMNS, MAX_DOCUMENT_BYTES, MAX_JSON_DEPTH, MAX_RECORD_BYTES};
+pub use input::{Dataset, Input, Reader};
+pub use layout::{Column, ColumnType, Content, Layout, Spread};
+pub use rows::{Answer, Malformed, Notes, Origin, Row, Rows, TypedColumns};
+pub use scan::{Fault, parse_grid};
+pub use sniff::{Census, choose_columns};
 pub use text::{excerpt, printable};
-pub use writer::{CsvBuffer, column_names};
+pub use value::Value;
+pub use write::{
+    Added, Batch, CsvBuffer, Destination, Encoder, Format, Output, Picks, Piece, Plan, Planned,
+    Redraw, Scratch, Supplier, WriteOptions, Writer, can_redraw, remove_unfinished_files,
+};

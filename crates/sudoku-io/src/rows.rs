@@ -1,60 +1,145 @@
 //! The rows of one block, stored by kind so that the puzzles lie together for the engine.
 
-use std::ops::Range;
+use std::any::Any;
+use std::borrow::Cow;
+use std::sync::Arc;
 
 use sudoku_core::Grid;
 
-use crate::Fault;
-use crate::text::Strings;
+use crate::dialect::Dialect;
+use crate::layout::{Column, ColumnType, Content, Layout};
+use crate::scan::{Fault, answer_in, parse_grid, puzzle_in, restore_zeros};
+use crate::split::{Fields, Record, Span};
+use crate::value::Value;
 
-/// A batch of rows. Reusing one allocates nothing.
-#[derive(Clone, Debug, Default)]
-pub struct Rows {
-    pub(crate) entries: Vec<Entry>,
-    pub(crate) puzzles: Vec<Grid>,
-    pub(crate) answers: Vec<Grid>,
-    pub(crate) faults: Vec<Fault>,
-    /// The text of each malformed puzzle, in step with `faults`.
-    pub(crate) bad_puzzles: Strings,
-    pub(crate) bad_answers: Strings,
-    pub(crate) others: Strings,
-    pub(crate) notes: Notes,
+/// One file of a dataset, or one table in memory.
+#[derive(Clone, Debug)]
+pub struct Origin {
+    /// The name for messages, safe to print.
+    pub name: String,
+    /// Its own layout.
+    pub layout: Layout,
+    /// Its own column for each of the dataset's.
+    pub(crate) columns: Vec<Option<usize>>,
+    /// The dataset's column that holds the file's name.
+    pub(crate) name_column: Option<usize>,
+    /// The dataset's [`Layout::others`].
+    pub(crate) others: Vec<usize>,
+    /// It is written just as the dataset's layout says.
+    pub(crate) is_typical: bool,
 }
 
-/// Indices into the vectors of [`Rows`]. An `Err` is for text that is not a grid.
-#[derive(Clone, Debug)]
-pub(crate) struct Entry {
-    pub line: u64,
-    pub puzzle: Result<u32, u32>,
-    pub answer: Option<Result<u32, u32>>,
-    pub others: Range<u32>,
+impl Origin {
+    /// The only file or table of a dataset.
+    pub fn new(name: String, layout: Layout) -> Self {
+        let (columns, others) =
+            ((0..layout.columns.len()).map(Some).collect(), layout.others().collect());
+        Self { name, layout, columns, name_column: None, others, is_typical: true }
+    }
+
+    /// Its own column for the dataset's `column`, if it has one.
+    pub fn own_column(&self, column: usize) -> Option<usize> {
+        self.columns[column]
+    }
+}
+
+/// The values of rows that did not come from text.
+pub trait TypedColumns: Any + Send + Sync {
+    /// The value in a column of the rows' [`Origin`]. It may be null for a row's puzzle or answer.
+    fn value(&self, row: usize, column: usize) -> Value<'_>;
+}
+
+/// A batch of rows. Reusing one allocates nothing.
+pub struct Rows {
+    origin: Arc<Origin>,
+    entries: Vec<Entry>,
+    /// One for each row. Any beyond those are left over, and save clearing memory.
+    puzzles: Vec<Grid>,
+    answers: Vec<Grid>,
+    faults: Vec<Fault>,
+    /// The block, of which `text_span` is the text that records and fields point into.
+    pub(crate) buffer: Vec<u8>,
+    pub(crate) text_span: Span,
+    pub(crate) fields: Fields,
+    typed: Option<Box<dyn TypedColumns>>,
+    /// By row, the values that have no column.
+    pub(crate) surplus: Vec<(usize, String)>,
+    /// What else happened while these rows were read.
+    pub notes: Notes,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    record: Record,
+    /// An index into `Rows::faults`.
+    fault: Option<u32>,
+    answer: AnswerState,
+    /// The record's text has just the dataset's fields.
+    is_regular: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum AnswerState {
+    None,
+    Grid,
+    Unreadable,
 }
 
 /// What the reader did beside producing rows.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Notes {
+    /// The bytes of input that the rows took, after decompression.
+    pub bytes: u64,
     /// Puzzles whose leading zeros were put back.
     pub restored_zeros: u64,
-    /// Lines between the data that were skipped as titles.
-    pub titles: u64,
-    /// The line of the first of them.
-    pub first_title_line: Option<u64>,
-    /// The sum of the count lines between the data.
-    pub declared_rows: u64,
+    /// Lines that are neither a header nor part of a row.
+    pub skipped_lines: u64,
+    /// The first of them.
+    pub first_skipped_line: Option<u64>,
 }
 
 impl Notes {
     /// Adds the notes of a later batch.
     pub fn add(&mut self, later: &Self) {
+        self.bytes += later.bytes;
         self.restored_zeros += later.restored_zeros;
-        self.titles += later.titles;
-        self.first_title_line = self.first_title_line.or(later.first_title_line);
-        self.declared_rows += later.declared_rows;
+        self.skipped_lines += later.skipped_lines;
+        self.first_skipped_line = self.first_skipped_line.or(later.first_skipped_line);
+    }
+
+    pub(crate) fn skip(&mut self, lines: std::ops::Range<u64>) {
+        if !lines.is_empty() {
+            self.skipped_lines += lines.end - lines.start;
+            self.first_skipped_line.get_or_insert(lines.start);
+        }
+    }
+}
+
+impl Default for Rows {
+    fn default() -> Self {
+        let columns = vec![Column::new("", 1, ColumnType::Grid)];
+        Self {
+            origin: Arc::new(Origin::new(
+                String::new(),
+                Layout::new(Dialect::Typed(String::new()), columns, 0, None),
+            )),
+            entries: Vec::new(),
+            puzzles: Vec::new(),
+            answers: Vec::new(),
+            faults: Vec::new(),
+            buffer: Vec::new(),
+            text_span: Span::default(),
+            fields: Fields::default(),
+            typed: None,
+            surplus: Vec::new(),
+            notes: Notes::default(),
+        }
     }
 }
 
 impl Rows {
     /// The number of rows, malformed ones included.
+    #[inline]
     pub fn len(&self) -> usize {
         self.entries.len()
     }
@@ -67,34 +152,197 @@ impl Rows {
     /// The row at `index`.
     #[inline]
     pub fn get(&self, index: usize) -> Row<'_> {
-        Row { rows: self, entry: &self.entries[index] }
+        Row { rows: self, index }
     }
 
     /// The rows in input order.
     #[inline]
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = Row<'_>> {
-        self.entries.iter().map(|entry| Row { rows: self, entry })
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        (0..self.len()).map(|index| self.get(index))
     }
 
-    /// The puzzles of the rows that have one, in order. See [`Row::puzzle_index`].
+    /// A puzzle for each row. A malformed row has one whose givens clash, which costs a search nothing.
+    #[inline]
     pub fn puzzles(&self) -> &[Grid] {
-        &self.puzzles
+        &self.puzzles[..self.len()]
     }
 
-    /// What else happened while these rows were read.
-    pub fn notes(&self) -> &Notes {
-        &self.notes
+    /// Where the rows come from.
+    pub fn origin(&self) -> &Arc<Origin> {
+        &self.origin
     }
 
-    pub(crate) fn clear(&mut self) {
+    /// The rows that have values for which the dataset has no column, with a description of those.
+    pub fn surplus(&self) -> &[(usize, String)] {
+        &self.surplus
+    }
+
+    /// What [`Rows::set_typed_columns`] was given.
+    pub fn typed_columns(&self) -> Option<&dyn TypedColumns> {
+        self.typed.as_deref()
+    }
+
+    /// Empties the batch, to fill it from `origin`.
+    pub fn start(&mut self, origin: &Arc<Origin>) {
+        self.origin.clone_from(origin);
         self.entries.clear();
-        self.puzzles.clear();
-        self.answers.clear();
         self.faults.clear();
-        self.bad_puzzles.clear();
-        self.bad_answers.clear();
-        self.others.clear();
-        self.notes = Notes::default();
+        self.fields.clear();
+        self.surplus.clear();
+        (self.typed, self.text_span, self.notes) = (None, Span::default(), Notes::default());
+    }
+
+    /// Gives the rows their values.
+    pub fn set_typed_columns(&mut self, columns: Box<dyn TypedColumns>) {
+        self.typed = Some(columns);
+    }
+
+    /// Adds a row whose grids are written in place. `line` is its number in a typed source, counted
+    /// from 1. An answer's fault is [`Fault::Missing`] if it has none.
+    #[inline(always)]
+    pub fn push_with(
+        &mut self,
+        line: u64,
+        puzzle: impl FnOnce(&mut Grid) -> Result<(), Fault>,
+        answer: impl FnOnce(&mut Grid) -> Result<(), Fault>,
+    ) {
+        self.push_record(Record { line, ..Record::default() }, false, puzzle, answer);
+    }
+
+    /// Adds a row whose grids are read from these values of its puzzle and answer columns.
+    #[inline(always)]
+    pub fn push_values(&mut self, line: u64, puzzle: Value, answer: Value) {
+        self.push_fields(Record { line, ..Record::default() }, false, puzzle, answer);
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_record(
+        &mut self,
+        record: Record,
+        is_regular: bool,
+        puzzle: impl FnOnce(&mut Grid) -> Result<(), Fault>,
+        answer: impl FnOnce(&mut Grid) -> Result<(), Fault>,
+    ) {
+        let index = self.len();
+        if index == self.puzzles.len() {
+            self.grow();
+        }
+        let fault = puzzle(&mut self.puzzles[index]).err().map(|fault| self.spoil(index, fault));
+        let answer = match answer(&mut self.answers[index]) {
+            Ok(()) => AnswerState::Grid,
+            Err(Fault::Missing) => AnswerState::None,
+            Err(_) => AnswerState::Unreadable,
+        };
+        self.entries.push(Entry { record, fault, answer, is_regular });
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let length = self.len() + 1 + self.len().min(512);
+        self.puzzles.resize(length, Grid::EMPTY);
+        self.answers.resize(length, Grid::EMPTY);
+    }
+
+    #[cold]
+    fn spoil(&mut self, index: usize, fault: Fault) -> u32 {
+        self.puzzles[index].set_with(|_| 1);
+        self.faults.push(fault);
+        self.faults.len() as u32 - 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_fields(
+        &mut self,
+        record: Record,
+        is_regular: bool,
+        puzzle: Value,
+        answer: Value,
+    ) {
+        let mut is_plain = true;
+        let mut has_plain_answer = true;
+        self.push_record(
+            record,
+            is_regular,
+            |grid| {
+                is_plain = set_if_plain(puzzle, grid);
+                Ok(())
+            },
+            |grid| {
+                if matches!(answer, Value::Null | Value::Text([])) {
+                    return Err(Fault::Missing);
+                }
+                has_plain_answer = set_if_plain(answer, grid);
+                Ok(())
+            },
+        );
+        if !(is_plain && has_plain_answer) {
+            self.entries.pop();
+            self.push_other_forms(record, is_regular, puzzle, answer);
+        }
+    }
+
+    #[inline(never)]
+    fn push_other_forms(
+        &mut self,
+        record: Record,
+        mut is_regular: bool,
+        puzzle: Value,
+        answer: Value,
+    ) {
+        let layout = &self.origin.layout;
+        let is_prose = layout.columns[layout.puzzle].content == Content::Prose;
+        let (text, mut answer_in_prose) = (puzzle.text(), None);
+        let mut puzzle = match is_prose {
+            true => puzzle_in(&text).map(|grids| {
+                answer_in_prose = grids.1;
+                grids.0
+            }),
+            false => parse_grid(&text),
+        };
+        let answer = match layout.answer == Some(layout.puzzle) {
+            true => answer_in_prose.ok_or(Fault::Missing),
+            false => answer_in(&answer.text()),
+        };
+        if let (Err(Fault::LostZeros(_)), Ok(answer)) = (puzzle, &answer)
+            && let Some(restored) = restore_zeros(&text, answer)
+        {
+            self.notes.restored_zeros += 1;
+            (puzzle, is_regular) = (Ok(restored), false);
+        }
+        self.push_record(
+            record,
+            is_regular,
+            |grid| puzzle.map(|read| *grid = read),
+            |grid| answer.map(|read| *grid = read),
+        );
+    }
+
+    /// Takes back the last row.
+    pub(crate) fn pop(&mut self) {
+        self.entries.pop();
+    }
+
+    /// Gives each row the line that `line_of` maps its own to.
+    pub(crate) fn renumber(&mut self, line_of: impl Fn(u64) -> u64) {
+        self.entries.iter_mut().for_each(|entry| entry.record.line = line_of(entry.record.line));
+    }
+
+    #[inline(always)]
+    pub(crate) fn text(&self) -> &[u8] {
+        &self.buffer[self.text_span.range()]
+    }
+}
+
+/// Reads a grid of digits and dots, which nearly all are, without a copy on the way.
+#[inline(always)]
+fn set_if_plain(value: Value, grid: &mut Grid) -> bool {
+    match value {
+        Value::Text(text) | Value::Json([b'"', text @ .., b'"']) => grid.set_from_plain(text),
+        Value::Grid(given) => {
+            *grid = *given;
+            true
+        }
+        _ => false,
     }
 }
 
@@ -102,69 +350,158 @@ impl Rows {
 #[derive(Clone, Copy)]
 pub struct Row<'a> {
     rows: &'a Rows,
-    entry: &'a Entry,
+    index: usize,
 }
 
 /// What stood where a puzzle should be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Malformed<'a> {
     /// The text as it was.
-    pub text: &'a [u8],
+    pub text: Cow<'a, [u8]>,
     /// What is wrong with it.
     pub fault: Fault,
 }
 
 /// A row's stored answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Answer<'a> {
     /// There is no such column, or this row's is empty.
     None,
     /// A grid, right or wrong.
     Grid(&'a Grid),
-    /// Text that is not a grid.
-    Unreadable(&'a [u8]),
+    /// A value with no grid in it.
+    Unreadable(Value<'a>),
 }
 
 impl<'a> Row<'a> {
-    /// The line that the row starts on, counted from 1.
+    #[inline(always)]
+    fn entry(&self) -> &'a Entry {
+        &self.rows.entries[self.index]
+    }
+
+    /// Where it comes from.
+    pub fn origin(&self) -> &'a Origin {
+        &self.rows.origin
+    }
+
+    /// Its place in its [`Rows`].
+    #[inline]
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// The line that the row starts on or, in a binary format, its number. Both count from 1.
     #[inline]
     pub fn line(&self) -> u64 {
-        self.entry.line
+        self.entry().record.line
+    }
+
+    /// The puzzle, unless the row is malformed.
+    #[inline(always)]
+    pub fn grid(&self) -> Option<&'a Grid> {
+        self.entry().fault.is_none().then(|| &self.rows.puzzles[self.index])
     }
 
     /// The puzzle, or why there is none.
-    #[inline(always)]
+    #[inline]
     pub fn puzzle(&self) -> Result<&'a Grid, Malformed<'a>> {
-        match self.entry.puzzle {
-            Ok(index) => Ok(&self.rows.puzzles[index as usize]),
-            Err(index) => Err(Malformed {
-                text: self.rows.bad_puzzles.get(index as usize),
-                fault: self.rows.faults[index as usize],
+        match self.entry().fault {
+            None => Ok(&self.rows.puzzles[self.index]),
+            Some(fault) => Err(Malformed {
+                text: self.puzzle_value().text(),
+                fault: self.rows.faults[fault as usize],
             }),
         }
-    }
-
-    /// Where the puzzle is in [`Rows::puzzles`], and so where its outcome will be.
-    #[inline]
-    pub fn puzzle_index(&self) -> Option<usize> {
-        self.entry.puzzle.ok().map(|index| index as usize)
     }
 
     /// The stored answer.
     #[inline(always)]
     pub fn answer(&self) -> Answer<'a> {
-        match self.entry.answer {
-            None => Answer::None,
-            Some(Ok(index)) => Answer::Grid(&self.rows.answers[index as usize]),
-            Some(Err(index)) => Answer::Unreadable(self.rows.bad_answers.get(index as usize)),
+        match self.entry().answer {
+            AnswerState::None => Answer::None,
+            AnswerState::Grid => Answer::Grid(&self.rows.answers[self.index]),
+            AnswerState::Unreadable => Answer::Unreadable(
+                self.rows.origin.layout.answer.map_or(Value::Null, |column| self.stored(column)),
+            ),
         }
     }
 
-    /// A value for each of [`Layout::other_columns`](crate::Layout::other_columns), then any
-    /// fields that this row has beyond them.
-    #[inline(always)]
-    pub fn others(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-        let others = &self.rows.others;
-        self.entry.others.clone().map(|index| others.get(index as usize))
+    /// The value in one of the dataset's columns, as it was written.
+    #[inline]
+    pub fn value(&self, column: usize) -> Value<'a> {
+        let origin = &*self.rows.origin;
+        match origin.columns[column] {
+            Some(own) => self.own_value(own),
+            None => (origin.name_column == Some(column)).then_some(origin.name.as_str()).into(),
+        }
+    }
+
+    /// The value in a column of the row's own file. A grid stands in where there is no text for it,
+    /// or where that had lost its zeros.
+    #[inline]
+    fn own_value(&self, column: usize) -> Value<'a> {
+        let (layout, value) = (&self.rows.origin.layout, self.stored(column));
+        let is_short = matches!(value, Value::Null)
+            || matches!(value, Value::Text(text) | Value::Json(text) if text.len() < 81);
+        match (self.grid(), self.answer()) {
+            (Some(puzzle), _) if is_short && column == layout.puzzle => puzzle.into(),
+            (_, Answer::Grid(answer)) if is_short && Some(column) == layout.answer => answer.into(),
+            _ => value,
+        }
+    }
+
+    /// The puzzle as it was written.
+    pub fn puzzle_value(&self) -> Value<'a> {
+        self.stored(self.rows.origin.layout.puzzle)
+    }
+
+    #[inline]
+    pub(crate) fn is_puzzle_column(&self, column: usize) -> bool {
+        self.rows.origin.columns[column] == Some(self.rows.origin.layout.puzzle)
+    }
+
+    /// The columns of the row's own file, and their values.
+    pub(crate) fn own_values(&self) -> impl Iterator<Item = (&'a Column, Value<'a>)> + use<'a> {
+        let row = *self;
+        self.rows
+            .origin
+            .layout
+            .columns
+            .iter()
+            .enumerate()
+            .map(move |(index, column)| (column, row.own_value(index)))
+    }
+
+    /// The text of each of [`Layout::other_columns`].
+    pub fn others(&self) -> impl Iterator<Item = Cow<'a, [u8]>> + use<'a> {
+        let row = *self;
+        self.rows.origin.others.iter().map(move |&column| row.value(column).text())
+    }
+
+    /// The value in a column of the row's own file.
+    #[inline]
+    fn stored(&self, column: usize) -> Value<'a> {
+        let rows = self.rows;
+        if let Some(typed) = &rows.typed {
+            return typed.value(self.index, column);
+        }
+        match (
+            rows.fields.get(rows.text(), &self.entry().record, column),
+            rows.origin.layout.columns[column].value_type,
+        ) {
+            ([], ColumnType::Text) => Value::Text(b""),
+            ([], _) => Value::Null,
+            // A record that could not be divided stands whole in the puzzle's place.
+            (json, ColumnType::Json) if self.entry().is_regular || self.grid().is_some() => {
+                Value::Json(json)
+            }
+            (text, _) => Value::Text(text),
+        }
+    }
+
+    /// Its record, if that can be copied as it stands to an output of its own format.
+    #[inline]
+    pub(crate) fn regular_record(&self) -> Option<&'a Record> {
+        self.entry().is_regular.then_some(&self.entry().record)
     }
 }

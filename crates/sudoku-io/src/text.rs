@@ -1,8 +1,7 @@
 //! Small facts about text: where lines end, and how to show input safely.
 
-use memchr::memchr2;
-
-use crate::split::survey;
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use memchr::{memchr2, memrchr2};
 
 /// `text` with control and invisible characters escaped, so that it cannot steer a terminal.
 pub fn printable(text: &str) -> String {
@@ -48,15 +47,6 @@ pub(crate) fn line_at(text: &[u8], start: usize, is_last: bool) -> Option<(&[u8]
     Some((&text[start..end], next))
 }
 
-/// A Markdown code fence counts too: it comes along when data is copied from a page.
-#[inline]
-pub(crate) fn is_comment(line: &[u8]) -> bool {
-    matches!(
-        line.iter().position(|&byte| byte != b' ').map(|at| &line[at..]),
-        Some([b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..])
-    )
-}
-
 /// The rest of a line that starts with `#` or `//`.
 #[inline]
 pub(crate) fn after_comment_mark(line: &[u8]) -> Option<&[u8]> {
@@ -66,56 +56,48 @@ pub(crate) fn after_comment_mark(line: &[u8]) -> Option<&[u8]> {
     }
 }
 
-/// `text` without the bytes in `unwanted` at either end.
+/// A Markdown code fence counts too: it comes along when data is copied from a page.
+#[inline]
+pub(crate) fn is_comment(line: &[u8]) -> bool {
+    after_comment_mark(line).is_some() || line.trim_ascii_start().starts_with(b"```")
+}
+
+/// Each line of `text`, with where it starts.
+pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clone {
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let (line, next) = line_at(text, start, true)?;
+        Some((std::mem::replace(&mut start, next), line))
+    })
+}
+
+/// Where the line that has the byte at `at` starts.
+pub(crate) fn line_start(text: &[u8], at: usize) -> usize {
+    let in_line_end = usize::from(at > 0 && text[at - 1..].starts_with(b"\r\n"));
+    memrchr2(b'\n', b'\r', &text[..at - in_line_end]).map_or(0, |end| end + 1)
+}
+
+/// Counts the line ends and looks for a quote, in one pass.
+pub(crate) fn survey(text: &[u8]) -> (u64, bool) {
+    dispatch!(Level::new(), simd => {
+        let (whole, last) = in_64s(text);
+        let (mut line_ends, mut quotes, mut ended_in_return) = (0, 0, 0);
+        for index in 0..=whole.len() {
+            let bytes = u8x64::from_slice(simd, whole.get(index).unwrap_or(&last));
+            let (returns, feeds) = (bytes.simd_eq(b'\r').to_bitmask(), bytes.simd_eq(b'\n').to_bitmask());
+            line_ends += u64::from((returns | feeds & !(returns << 1 | ended_in_return)).count_ones());
+            quotes |= bytes.simd_eq(b'"').to_bitmask();
+            ended_in_return = returns >> 63;
+        }
+        (line_ends, quotes != 0)
+    })
+}
+
+/// The whole vectors, and the rest padded with zeros.
 #[inline(always)]
-pub(crate) fn trim<'a>(mut text: &'a [u8], unwanted: &[u8]) -> &'a [u8] {
-    // Unlike `contains`, this is inlined and unrolled for a constant list.
-    let is_unwanted =
-        |byte: &u8| unwanted.iter().fold(false, |is, unwanted| is | (unwanted == byte));
-    while let [first, rest @ ..] = text
-        && is_unwanted(first)
-    {
-        text = rest;
-    }
-    while let [rest @ .., last] = text
-        && is_unwanted(last)
-    {
-        text = rest;
-    }
-    text
-}
-
-/// Many short byte strings in one allocation.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Strings {
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
-}
-
-impl Strings {
-    #[inline]
-    pub fn push(&mut self, text: &[u8]) {
-        self.bytes.extend_from_slice(text);
-        self.ends.push(self.bytes.len());
-    }
-
-    #[inline]
-    pub fn get(&self, index: usize) -> &[u8] {
-        let start = if index == 0 { 0 } else { self.ends[index - 1] };
-        &self.bytes[start..self.ends[index]]
-    }
-
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &[u8]> + Clone {
-        (0..self.len()).map(|index| self.get(index))
-    }
-
-    pub fn clear(&mut self) {
-        self.bytes.clear();
-        self.ends.clear();
-    }
+pub(crate) fn in_64s(text: &[u8]) -> (&[[u8; 64]], [u8; 64]) {
+    let (whole, rest) = text.as_chunks();
+    let mut last = [0; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    (whole, last)
 }

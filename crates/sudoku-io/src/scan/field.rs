@@ -141,7 +141,8 @@ fn tagged_answer(reply: &[u8]) -> Option<&[u8]> {
 pub(crate) fn has_cells(text: &[u8]) -> bool {
     let mut has_found = false;
     if text.len() >= SHORTEST_DAMAGED {
-        scan(text, 0, |_| has_found = true);
+        // A lone row of nine numbers is no evidence.
+        scan(text, 0, |found| has_found |= !matches!(found.grid, Err(Fault::GridRows(..4))));
     }
     has_found || (text.len() < 32 && is_spreadsheet_damage(unwrapped(text)))
 }

@@ -19,7 +19,7 @@ use std::ops::Range;
 
 use sudoku_core::Grid;
 
-pub(crate) use self::cell::{is_null, is_spreadsheet_damage, parse_cell};
+pub(crate) use self::cell::{is_null, parse_cell};
 pub use self::fault::Fault;
 pub use self::field::{answer_in, parse_grid};
 pub(crate) use self::field::{has_cells, puzzle_in, restore_zeros};
@@ -58,6 +58,8 @@ pub(crate) struct Found {
     pub is_commented: bool,
     /// What stands before it shows where it starts, without counting rows from the top.
     pub is_set_off: bool,
+    /// No line before it could be a part of it.
+    pub follows_words: bool,
 }
 
 /// Where a scan ended.
@@ -86,7 +88,14 @@ pub(crate) fn scan(text: &[u8], spacers: usize, mut visit: impl FnMut(Found)) ->
         } else if ends_after(81) && grid.set_from_plain(&rest[..81]) {
             scanner.end_stack(&mut visit);
             let (span, lines) = (start..start + 81, number..number + 1);
-            visit(Found { grid: Ok(grid), span, lines, is_commented: false, is_set_off: true });
+            visit(Found {
+                grid: Ok(grid),
+                span,
+                lines,
+                is_commented: false,
+                is_set_off: true,
+                follows_words: true,
+            });
             start += past(81);
         } else if let Some((line, next)) = line_at(text, start, true) {
             scanner.read_line(start..start + line.len(), number, &mut visit);
@@ -147,6 +156,7 @@ impl Scanner<'_> {
                         lines: number..number + 1,
                         is_commented,
                         is_set_off: true,
+                        follows_words: true,
                     });
                 }
             }
@@ -169,12 +179,17 @@ impl Scanner<'_> {
 
     #[inline(always)]
     fn end_stack(&mut self, visit: &mut impl FnMut(Found)) {
-        if self.layers.is_empty() {
-            return;
-        } else if std::mem::take(&mut self.has_bare_rows) {
+        let Some(first_line) = self.layers.first().map(|layer| layer.line) else { return };
+        if std::mem::take(&mut self.has_bare_rows) {
             settle_bare_rows(&mut self.layers);
         }
-        let stack = Stack { text: self.text, layers: &self.layers, spacers: self.spacers };
+        let starts_with_first = self.layers.first().is_some_and(|layer| layer.line == first_line);
+        let stack = Stack {
+            text: self.text,
+            layers: &self.layers,
+            spacers: self.spacers,
+            starts_with_first,
+        };
         stack.find_grids(&mut self.reader.run, visit);
         self.layers.clear();
     }

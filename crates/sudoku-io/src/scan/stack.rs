@@ -49,6 +49,8 @@ pub(super) struct Stack<'a> {
     pub layers: &'a [Layer],
     /// So many rows of empty fields stand after each grid.
     pub spacers: usize,
+    /// No bare row stood before the first layer.
+    pub starts_with_first: bool,
 }
 
 /// Turns each bare row into a gap, unless other rows write their blanks in that way.
@@ -186,6 +188,7 @@ impl Stack<'_> {
             span: first.span.start..last.span.end,
             lines: first.line..last.line + 1,
             is_commented: is_commented(first) && is_commented(last),
+            follows_words: layers.start == 0 && self.starts_with_first,
             is_set_off: before != 0
                 && (layers.start + 1..layers.end).all(|at| self.gap_before(at) != before),
         }
@@ -248,7 +251,14 @@ impl Stack<'_> {
             line = start + count_line_ends(&self.text[run.span.clone()]);
             (counted_to, has_found) = (run.span.end, true);
             let (span, lines) = (run.span.clone(), start..line + 1);
-            visit(Found { grid, span, lines, is_commented: false, is_set_off: false });
+            visit(Found {
+                grid,
+                span,
+                lines,
+                is_commented: false,
+                is_set_off: false,
+                follows_words: false,
+            });
         });
         has_found
     }

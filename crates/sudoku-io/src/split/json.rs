@@ -8,207 +8,108 @@ use std::ops::Range;
 
 use memchr::{memchr, memchr_iter, memchr2, memchr3};
 
-use super::{Chunk, Cursor, Fields, Record};
-use crate::error::Stop;
-use crate::text::{count_line_ends, is_comment, line_at};
-use crate::{Cause, Fault, MAX_COLUMNS, MAX_JSON_DEPTH};
+use super::record::{Chunk, Cursor, Record};
+use crate::error::{Cause, MAX_JSON_DEPTH, Stop};
+use crate::text::{count_line_ends, is_comment, line_at, line_start};
 
 /// Where the records stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum JsonShape {
+pub(crate) enum Framing {
     /// One on each line.
     Lines,
-    /// One or more at the top level, laid out in any way.
+    /// At the top level, laid out in any way.
     Values,
-    /// In a top-level array.
+    /// In arrays at the top level.
     Array,
-    /// In the only array of a top-level object.
-    WrappedArray,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum ArrayState {
-    Before,
-    Inside,
-    After,
+pub(crate) enum Piece {
+    Record(Record),
+    /// An empty line of JSON Lines, or a comment, by its number.
+    Skipped(u64),
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Json {
-    pub shape: JsonShape,
-    /// The key of each column. With `None`, a record is one field and is not looked into.
-    pub keys: Option<Vec<String>>,
+/// Visits each whole record, and returns how many bytes they took.
+#[inline(always)]
+pub(crate) fn split(
+    framing: Framing,
+    chunk: Chunk,
+    cursor: &mut Cursor,
+    mut visit: impl FnMut(Piece),
+) -> Result<usize, Stop> {
+    let Chunk { text, is_last } = chunk;
+    let mut at = 0;
+    while let Some(&byte) = text.get(at) {
+        if framing == Framing::Lines || matches!(byte, b'#' | b'/' | b'`') {
+            let Some((line, next)) = line_at(text, at, is_last) else { break };
+            if line.trim_ascii().is_empty() || is_comment(line) {
+                visit(Piece::Skipped(cursor.line));
+            } else if framing == Framing::Lines {
+                check_depth(line, cursor.line)?;
+                visit(Piece::Record(Record::new(at..at + line.len(), 0..0, cursor.line)?));
+            } else {
+                return Err(not_json(cursor.line));
+            }
+            (at, cursor.line) = (next, cursor.line + 1);
+            continue;
+        }
+        match byte {
+            b'\r' | b'\n' => {
+                let Some((_, next)) = line_at(text, at, is_last) else { break };
+                (at, cursor.line) = (next - 1, cursor.line + 1);
+            }
+            b' ' | b'\t' | b',' => {}
+            b']' if cursor.is_in_array => cursor.is_in_array = false,
+            b'[' if framing == Framing::Array && !cursor.is_in_array => cursor.is_in_array = true,
+            b']' | b'}' => return Err(not_json(cursor.line)),
+            _ if cursor.is_in_array || b"[{\"".contains(&byte) => {
+                let scalar_at_end =
+                    (is_last && !b"[{\"".contains(&byte)).then_some(text.len() - at);
+                let Some(length) = value_length(&text[at..], cursor.line)?.or(scalar_at_end) else {
+                    break;
+                };
+                visit(Piece::Record(Record::new(at..at + length, 0..0, cursor.line)?));
+                cursor.line += count_line_ends(&text[at..at + length]);
+                at += length - 1;
+            }
+            _ => return Err(not_json(cursor.line)),
+        }
+        at += 1;
+    }
+    if is_last && at < text.len() { Err(cut_short(cursor.line)) } else { Ok(at) }
 }
 
-/// The column for a record that is not an object.
-const BARE_KEY: &str = "puzzle";
+pub(crate) fn cut_short(line: u64) -> Stop {
+    Cause::Json("the JSON ends in the middle of a value; is the file cut short?".into()).at(line)
+}
 
-impl Json {
-    /// Takes the columns from the keys in `sample`, in the order that they first appear.
-    pub fn with_keys_of(shape: JsonShape, sample: Chunk) -> Self {
-        let mut keys: Vec<String> = Vec::new();
-        let mut add = |key: &str| {
-            if keys.len() < MAX_COLUMNS && !keys.iter().any(|known| known.eq_ignore_ascii_case(key))
-            {
-                keys.push(key.to_owned());
-            }
-        };
-        // Splitting with the keys will meet any error again, and report it.
-        let _ =
-            Self { shape, keys: None }.split(
-                sample,
-                &mut Cursor::at_line(1),
-                |record| match record.raw().trim_ascii_start().first() {
-                    Some(b'{') => {
-                        _ = members(sample.text, record.span.clone(), |key, _| {
-                            add(&String::from_utf8_lossy(&decode(sample.text, key)))
-                        })
-                    }
-                    Some(b'[' | b'"') => add(BARE_KEY),
-                    _ => {}
-                },
-            );
-        Self { shape, keys: Some(keys) }
+/// As [`split`] with nothing to visit, but much faster where a line is a record.
+pub(crate) fn skip(framing: Framing, chunk: Chunk, cursor: &mut Cursor) -> Result<usize, Stop> {
+    if framing != Framing::Lines {
+        return split(framing, chunk, cursor, |_| ());
     }
+    let whole_lines = line_start(chunk.text, chunk.text.len().saturating_sub(1));
+    cursor.line += count_line_ends(&chunk.text[..whole_lines]);
+    Ok(whole_lines)
+}
 
-    pub(super) fn split(
-        &self,
-        chunk: Chunk,
-        cursor: &mut Cursor,
-        mut visit: impl FnMut(&Record),
-    ) -> Result<usize, Stop> {
-        let text = chunk.text;
-        let (mut fields, mut used) = (Fields::default(), 0);
-        while let Some((span, next)) = self.next_value(chunk, &mut used, cursor)? {
-            let fault = self.read_fields(text, span.clone(), &mut fields).err();
-            visit(&Record { fault, ..Record::new(text, &fields, span.clone(), cursor.line)? });
-            cursor.line +=
-                if self.shape == JsonShape::Lines { 1 } else { count_line_ends(&text[span]) };
-            used = next;
-        }
-        if chunk.is_last && (used < text.len() || cursor.array == ArrayState::Inside) {
-            return Err(Cause::Json(
-                "the JSON ends in the middle of a value; is the file cut short?",
-            )
-            .at(cursor.line));
-        }
-        Ok(used)
-    }
+fn not_json(line: u64) -> Stop {
+    Cause::Json("this is not valid JSON".into()).at(line)
+}
 
-    /// Moves `at` to the next record. Returns its span and where to go on, if it is whole.
-    fn next_value(
-        &self,
-        chunk: Chunk,
-        at: &mut usize,
-        cursor: &mut Cursor,
-    ) -> Result<Option<(Range<usize>, usize)>, Stop> {
-        let Chunk { text, is_last } = chunk;
-        if self.shape == JsonShape::Lines {
-            while let Some((line, next)) = line_at(text, *at, is_last) {
-                if line.len() > MAX_JSON_DEPTH {
-                    value_length(line.trim_ascii_start(), cursor.line)?;
-                }
-                if !line.trim_ascii().is_empty() && !is_comment(line) {
-                    return Ok(Some((*at..*at + line.len(), next)));
-                }
-                (*at, cursor.line) = (next, cursor.line + 1);
-            }
-            return Ok(None);
-        }
-        while let Some(&byte) = text.get(*at) {
-            let (mut length, is_inside) = (1, cursor.array == ArrayState::Inside);
-            let is_wrapper = self.shape == JsonShape::WrappedArray && !is_inside;
-            match byte {
-                b'\r' | b'\n' => {
-                    let Some((_, next)) = line_at(text, *at, is_last) else { break };
-                    (length, cursor.line) = (next - *at, cursor.line + 1);
-                }
-                b' ' | b'\t' => {}
-                b'#' | b'/' | b'`' => match line_at(text, *at, is_last) {
-                    Some((line, _)) if is_comment(line) => length = line.len(),
-                    Some(_) => return Err(Cause::Json("this is not valid JSON").at(cursor.line)),
-                    None => break,
-                },
-                b',' if is_inside => {}
-                b']' if is_inside => cursor.array = ArrayState::After,
-                b'[' if self.shape != JsonShape::Values && cursor.array == ArrayState::Before => {
-                    cursor.array = ArrayState::Inside
-                }
-                b'[' | b'{'
-                    if !is_inside
-                        && self.shape != JsonShape::Values
-                        && cursor.array == ArrayState::After =>
-                {
-                    return Err(Cause::Json(
-                        "more JSON follows the array of puzzles; keep them in one array",
-                    )
-                    .at(cursor.line));
-                }
-                b'"' if is_wrapper => {
-                    let Some(string) = value_length(&text[*at..], cursor.line)? else { break };
-                    length = string;
-                }
-                _ if is_wrapper => {}
-                _ if (is_inside && byte != b'}')
-                    || (self.shape == JsonShape::Values && b"[{\"".contains(&byte)) =>
-                {
-                    let length = value_length(&text[*at..], cursor.line)?;
-                    return Ok(length.map(|length| (*at..*at + length, *at + length)));
-                }
-                _ => return Err(Cause::Json("this is not valid JSON").at(cursor.line)),
-            }
-            *at += length;
-        }
-        Ok(None)
+#[inline]
+fn check_depth(line: &[u8], number: u64) -> Result<(), Stop> {
+    if line.len() > MAX_JSON_DEPTH
+        && memchr::memchr2_iter(b'[', b'{', line).nth(MAX_JSON_DEPTH).is_some()
+    {
+        value_length(line.trim_ascii_start(), number)?;
     }
-
-    /// Puts each member in its key's column. Those with other keys follow, as `key=value`. A
-    /// record that is not an object goes whole in the column for [`BARE_KEY`].
-    fn read_fields(
-        &self,
-        text: &[u8],
-        span: Range<usize>,
-        fields: &mut Fields,
-    ) -> Result<(), Fault> {
-        fields.clear();
-        let Some(keys) = &self.keys else {
-            fields.ranges.push(span);
-            return Ok(());
-        };
-        fields.ranges.resize(keys.len(), 0..0);
-        let column =
-            |key: &[u8]| keys.iter().position(|known| known.as_bytes().eq_ignore_ascii_case(key));
-        if text[span.clone()].trim_ascii_start().first() != Some(&b'{') {
-            fields.ranges[column(BARE_KEY.as_bytes()).ok_or(Fault::Json)?] = span;
-            return Ok(());
-        }
-        let has_escapes = memchr(b'\\', &text[span.clone()]).is_some();
-        let read = members(text, span, |key, value| {
-            let key =
-                if has_escapes { decode(text, key) } else { text[contents(text, key)].into() };
-            match column(&key).filter(|&column| fields.ranges[column].is_empty()) {
-                Some(column) if !has_escapes => fields.ranges[column] = contents(text, value),
-                Some(column) => {
-                    fields.ranges[column] =
-                        fields.rewrite(text, |out| out.extend(&*decode(text, value)))
-                }
-                None => {
-                    let surplus = fields.rewrite(text, |out| {
-                        out.extend([&*key, b"=", &decode(text, value)].concat())
-                    });
-                    fields.ranges.push(surplus);
-                }
-            }
-        });
-        read.ok_or_else(|| {
-            fields.clear();
-            Fault::Json
-        })
-    }
+    Ok(())
 }
 
 /// The length of the value that `text` starts with, if it is all there.
-fn value_length(text: &[u8], line: u64) -> Result<Option<usize>, Stop> {
+#[inline]
+pub(crate) fn value_length(text: &[u8], line: u64) -> Result<Option<usize>, Stop> {
     if !matches!(text.first(), Some(b'[' | b'{' | b'"')) {
         return Ok(text.iter().position(|byte| b",]} \t\r\n".contains(byte)));
     }
@@ -238,49 +139,40 @@ fn value_length(text: &[u8], line: u64) -> Result<Option<usize>, Stop> {
     Ok(None)
 }
 
-/// The value with its escapes undone, if it is a string that has any.
+/// Visits the members of the object, or the items of the array, that is all of `text[span]`. An
+/// item has an empty key. Returns `None` if it is neither.
 #[inline]
-fn unescape(value: &[u8]) -> Option<String> {
-    (value.first() == Some(&b'"') && memchr(b'\\', value).is_some())
-        .then(|| serde_json::from_slice(value).ok())?
-}
-
-/// Where a value's text is: inside a string's quotes, nowhere for null, else all of it.
-#[inline]
-fn contents(text: &[u8], value: Range<usize>) -> Range<usize> {
-    match &text[value.clone()] {
-        [b'"', .., b'"'] => value.start + 1..value.end - 1,
-        b"null" => 0..0,
-        _ => value,
-    }
-}
-
-fn decode(text: &[u8], value: Range<usize>) -> Cow<'_, [u8]> {
-    unescape(&text[value.clone()])
-        .map_or_else(|| text[contents(text, value)].into(), |value| value.into_bytes().into())
-}
-
-/// Visits each key and value of the object that is all of `text[span]`, if it is one.
-#[inline]
-fn members(
+pub(crate) fn children(
     text: &[u8],
     span: Range<usize>,
-    mut visit: impl FnMut(Range<usize>, Range<usize>),
+    mut visit: impl FnMut(&[u8], Range<usize>),
 ) -> Option<()> {
     let text = &text[..span.end];
     let skip_spaces = |at: usize| text.len() - text[at..].trim_ascii_start().len();
-    let value_after = |mark: u8, at: usize| {
-        let start = skip_spaces((text.get(at) == Some(&mark)).then_some(at + 1)?);
-        let length = plain_array_length(&text[start..])
-            .or_else(|| value_length(&text[start..], 0).ok()?)?;
+    let value_at = |start: usize, is_member: bool| {
+        let shortcut = if is_member { plain_array_length(&text[start..]) } else { None };
+        let length = shortcut.or_else(|| value_length(&text[start..], 0).ok()?)?;
         (length > 0).then_some(start..start + length)
     };
-    let (mut mark, mut at) = (b'{', skip_spaces(span.start));
-    while mark == b'{' || text.get(at) != Some(&b'}') {
-        let key = value_after(mark, at).filter(|key| text[key.start] == b'"')?;
-        let value = value_after(b':', skip_spaces(key.end))?;
-        (mark, at) = (b',', skip_spaces(value.end));
-        visit(key, value);
+    let after = |mark: u8, at: usize| (text.get(at) == Some(&mark)).then(|| skip_spaces(at + 1));
+
+    let start = skip_spaces(span.start);
+    let is_object = text.get(start) == Some(&b'{');
+    let (open, close) = if is_object { (b'{', b'}') } else { (b'[', b']') };
+    let mut at = after(open, start)?;
+    while text.get(at) != Some(&close) {
+        let mut key = Cow::Borrowed(&b""[..]);
+        if is_object {
+            let literal = value_at(at, false).filter(|key| text[key.start] == b'"')?;
+            at = after(b':', skip_spaces(literal.end))?;
+            key = decode(&text[literal]);
+        }
+        let value = value_at(at, is_object)?;
+        at = skip_spaces(value.end);
+        if text.get(at) != Some(&close) {
+            at = after(b',', at)?;
+        }
+        visit(&key, value);
     }
     (skip_spaces(at + 1) == text.len()).then_some(())
 }
@@ -288,8 +180,47 @@ fn members(
 /// A shortcut for a member that is an array of numbers: its brackets balance before the next key.
 #[inline]
 fn plain_array_length(text: &[u8]) -> Option<usize> {
-    (text.first() == Some(&b'[')).then_some(())?;
+    if text.first() != Some(&b'[') {
+        return None;
+    }
     let array = &text[..memchr3(b'"', b'{', b'}', text)?];
     let is_balanced = memchr_iter(b'[', array).count() == memchr_iter(b']', array).count();
     array.iter().rposition(|&byte| byte == b']').filter(|_| is_balanced).map(|last| last + 1)
+}
+
+/// The text of a value: a string without its quotes and escapes, nothing for null, else all of it.
+#[inline]
+pub(crate) fn decode(value: &[u8]) -> Cow<'_, [u8]> {
+    match value {
+        [b'"', inside @ .., b'"'] if memchr(b'\\', inside).is_none() => inside.into(),
+        [b'"', inside @ .., b'"'] => serde_json::from_slice::<String>(value)
+            .map_or(inside.into(), |text| text.into_bytes().into()),
+        b"null" => b"".into(),
+        _ => value.into(),
+    }
+}
+
+/// Appends a value on one line. No string can hold a line end, so each is only layout.
+#[inline]
+pub(crate) fn push_on_one_line(value: &[u8], out: &mut Vec<u8>) {
+    if memchr2(b'\n', b'\r', value).is_none() {
+        return out.extend_from_slice(value);
+    }
+    value
+        .split(|byte| b"\r\n".contains(byte))
+        .for_each(|line| out.extend_from_slice(line.trim_ascii()));
+}
+
+/// Appends `text` as a string. Bytes that are not UTF-8 become U+FFFD.
+#[inline]
+pub(crate) fn push_string(text: &[u8], out: &mut Vec<u8>) {
+    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) & (byte != b'"') & (byte != b'\\');
+    if text.iter().fold(true, |all, &byte| all & is_plain(byte)) {
+        out.push(b'"');
+        out.extend_from_slice(text);
+        out.push(b'"');
+    } else {
+        serde_json::to_writer(out, &String::from_utf8_lossy(text))
+            .expect("a vector takes any string");
+    }
 }

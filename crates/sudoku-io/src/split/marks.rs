@@ -2,6 +2,8 @@
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
+use crate::text::in_64s;
+
 /// A bit for each of 64 bytes.
 #[derive(Clone, Copy, Default)]
 struct Masks {
@@ -87,29 +89,4 @@ fn find<S: Simd>(simd: S, text: &[u8], separators: [u8; 2], masks: &mut [Masks])
             (bytes.simd_eq(b'\n') | bytes.simd_eq(b'\r') | bytes.simd_eq(b'"')).to_bitmask();
     }
     masks[whole.len()].others |= 1 << (text.len() % 64);
-}
-
-/// Counts the line ends and looks for a quote, in one pass.
-pub(crate) fn survey(text: &[u8]) -> (u64, bool) {
-    dispatch!(Level::new(), simd => {
-        let (whole, last) = in_64s(text);
-        let (mut line_ends, mut quotes, mut ended_in_return) = (0, 0, 0);
-        for index in 0..=whole.len() {
-            let bytes = u8x64::from_slice(simd, whole.get(index).unwrap_or(&last));
-            let (returns, feeds) = (bytes.simd_eq(b'\r').to_bitmask(), bytes.simd_eq(b'\n').to_bitmask());
-            line_ends += u64::from((returns | feeds & !(returns << 1 | ended_in_return)).count_ones());
-            quotes |= bytes.simd_eq(b'"').to_bitmask();
-            ended_in_return = returns >> 63;
-        }
-        (line_ends, quotes != 0)
-    })
-}
-
-/// The whole vectors, and the rest padded with zeros.
-#[inline(always)]
-fn in_64s(text: &[u8]) -> (&[[u8; 64]], [u8; 64]) {
-    let (whole, rest) = text.as_chunks();
-    let mut last = [0; 64];
-    last[..rest.len()].copy_from_slice(rest);
-    (whole, last)
 }

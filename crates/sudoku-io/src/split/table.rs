@@ -4,78 +4,73 @@
 //! Unlike it, this allows padding round a quoted field, and refuses a quote that was left open
 //! instead of swallowing the rows that follow.
 
-use std::ops::Range;
-
 use super::marks::Marks;
-use super::{Chunk, Cursor, Fields, Record};
-use crate::Cause;
-use crate::error::Stop;
-use crate::text::{is_comment, past_line_end};
+use super::record::{Chunk, Cursor, Fields, Record, Span};
+use crate::dialect::Delimiter;
+use crate::error::{Cause, Stop};
+use crate::text::{is_comment, line_start, past_line_end, survey};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Separator {
-    /// A line is one field.
-    None,
-    Byte(u8),
-    /// Runs of spaces and tabs.
-    Spaces,
-}
-
-impl Separator {
-    pub fn bytes(self) -> [u8; 2] {
-        match self {
-            Self::None => [b'\n'; 2],
-            Self::Byte(byte) => [byte; 2],
-            Self::Spaces => *b" \t",
-        }
-    }
-}
-
+/// Visits each whole record, empty ones too, and returns how many bytes they took.
 #[inline(always)]
-pub(super) fn split(
-    separator: Separator,
+pub(crate) fn split(
+    delimiter: Delimiter,
     chunk: Chunk,
     cursor: &mut Cursor,
-    mut visit: impl FnMut(&Record),
+    fields: &mut Fields,
+    mut visit: impl FnMut(Record, &mut Fields),
 ) -> Result<usize, Stop> {
     let text = chunk.text;
-    let marks = Marks::new(text, separator.bytes());
-    let mut splitter =
-        Splitter { chunk, separator, marks, fields: Fields::default(), line: cursor.line };
+    let marks = Marks::new(text, delimiter.bytes());
+    let mut splitter = Splitter { chunk, delimiter, marks, fields, line: cursor.line };
     let mut start = 0;
     while start < text.len() {
-        let is_plain = text[start] == b'.' || text[start].is_ascii_alphanumeric();
-        let is_comment = !is_plain && is_comment(&text[start..]);
-        let Some(end) = splitter.split_record(start, is_comment)? else { break };
+        let first_field = splitter.fields.len();
+        let Some(end) = splitter.split_record(start)? else { break };
         let Some(next) = past_line_end(text, end, chunk.is_last) else { break };
-        let is_empty =
-            !is_plain && text[start..end].iter().all(|byte| b" \t,;:|\"\x1a".contains(byte));
-        if is_empty {
-            super::check_length(end - start, cursor.line)?;
-        } else {
-            let record = Record::new(text, &splitter.fields, start..end, cursor.line)?;
-            visit(&Record { after_gap: cursor.after_gap, is_comment, ..record });
-        }
+        let mut record = Record::new(start..end, first_field..splitter.fields.len(), cursor.line)?;
+        (record.is_set_off, record.has_line_break) =
+            (cursor.is_set_off, splitter.line > cursor.line);
+        cursor.is_set_off =
+            record.width() <= 1 && (cursor.is_set_off || text[start..end].trim_ascii().is_empty());
+        visit(record, splitter.fields);
         if next > end + 1 {
             splitter.marks.seek(next);
         }
         splitter.line += 1;
-        (start, cursor.line, cursor.after_gap) = (next, splitter.line, is_empty || is_comment);
+        (start, cursor.line) = (next, splitter.line);
     }
     Ok(start)
 }
 
+/// As [`split`] with nothing to visit, but much faster where a line is a record. This is the part of
+/// reading that cannot be done in parallel.
+pub(crate) fn skip(delimiter: Delimiter, chunk: Chunk, cursor: &mut Cursor) -> Result<usize, Stop> {
+    // The splitter has the cursor to set, so it gets the last whole line that has a delimiter.
+    let text = chunk.text;
+    let [one, other] = delimiter.bytes();
+    let whole_lines = &text[..line_start(text, text.len().saturating_sub(1))];
+    let mut skipped =
+        memchr::memrchr2(one, other, whole_lines).map_or(0, |at| line_start(text, at));
+    match survey(&text[..skipped]) {
+        (lines, false) => cursor.line += lines,
+        (_, true) => skipped = 0,
+    }
+    let rest = Chunk { text: &text[skipped..], ..chunk };
+    Ok(skipped
+        + split(delimiter, rest, cursor, &mut Fields::default(), |_, fields| fields.clear())?)
+}
+
 struct Splitter<'a> {
     chunk: Chunk<'a>,
-    separator: Separator,
+    delimiter: Delimiter,
     marks: Marks,
-    fields: Fields,
+    fields: &'a mut Fields,
     line: u64,
 }
 
 enum Quote {
     /// It opened a field with this value.
-    Field(Range<usize>),
+    Field(Span),
     /// It is an ordinary character.
     Literal,
     NeedsMoreInput,
@@ -84,15 +79,14 @@ enum Quote {
 impl Splitter<'_> {
     /// Returns where the record's text ends, or `None` if the chunk ends inside a quote.
     #[inline(always)]
-    fn split_record(&mut self, start: usize, is_comment: bool) -> Result<Option<usize>, Stop> {
+    fn split_record(&mut self, start: usize) -> Result<Option<usize>, Stop> {
         let text = self.chunk.text;
-        self.fields.clear();
         let (mut field_start, mut quoted) = (start, None);
-        let skips_empty_fields = self.separator == Separator::Spaces;
+        let skips_empty_fields = self.delimiter == Delimiter::Spaces;
         loop {
             if quoted.is_none() && !skips_empty_fields {
                 self.marks.take_separators(|at| {
-                    self.fields.ranges.push(field_start..at);
+                    self.fields.push((field_start..at).into());
                     field_start = at + 1;
                 });
             }
@@ -100,7 +94,7 @@ impl Splitter<'_> {
             let byte = text.get(at).copied().unwrap_or(b'\n');
             if byte == b'"' {
                 if text[field_start..at].iter().rev().all(|&byte| byte == b' ') {
-                    match self.open_quote(at, is_comment)? {
+                    match self.open_quote(at, start)? {
                         Quote::Field(value) => quoted = Some(value),
                         Quote::Literal => {}
                         Quote::NeedsMoreInput => return Ok(None),
@@ -109,7 +103,7 @@ impl Splitter<'_> {
                 continue;
             }
             if !skips_empty_fields || at > field_start {
-                self.fields.ranges.push(quoted.take().unwrap_or(field_start..at));
+                self.fields.push(quoted.take().unwrap_or((field_start..at).into()));
             }
             if byte == b'\n' || byte == b'\r' {
                 return Ok(Some(at));
@@ -119,9 +113,9 @@ impl Splitter<'_> {
     }
 
     #[inline(always)]
-    fn open_quote(&mut self, open: usize, is_comment: bool) -> Result<Quote, Stop> {
+    fn open_quote(&mut self, open: usize, record_start: usize) -> Result<Quote, Stop> {
         let Chunk { text, is_last } = self.chunk;
-        let [separator, other_separator] = self.separator.bytes();
+        let [separator, other_separator] = self.delimiter.bytes();
         let ends_field = |at: usize| {
             text.get(at)
                 .is_none_or(|byte| [separator, other_separator, b'\n', b'\r'].contains(byte))
@@ -135,7 +129,7 @@ impl Splitter<'_> {
                 [b'"', b'"', ..] => (has_doubled_quotes, _) = (true, self.marks.next()),
                 [b'"', ..] => break at,
                 // A quote in a comment cannot reach past the line.
-                _ if is_comment => {
+                _ if line_ends == 0 && is_comment(&text[record_start..open]) => {
                     self.marks.seek(at);
                     return Ok(Quote::Literal);
                 }
@@ -156,18 +150,17 @@ impl Splitter<'_> {
         let value = &text[open + 1..close];
         Ok(match (is_whole_field, has_doubled_quotes) {
             (false, _) => Quote::Literal,
-            (true, false) => Quote::Field(open + 1..close),
-            (true, true) => {
-                Quote::Field(self.fields.rewrite(text, |out| undouble_quotes(value, out)))
-            }
+            (true, false) => Quote::Field((open + 1..close).into()),
+            (true, true) => Quote::Field(self.fields.rewrite(|out| undouble_quotes(value, out))),
         })
     }
 }
 
 fn undouble_quotes(value: &[u8], out: &mut Vec<u8>) {
-    let mut is_first = false;
-    out.extend(value.iter().filter(|&&byte| {
-        is_first = byte == b'"' && !is_first;
-        !is_first
-    }));
+    let mut copied = 0;
+    for second in memchr::memchr_iter(b'"', value).skip(1).step_by(2) {
+        out.extend_from_slice(&value[copied..second]);
+        copied = second + 1;
+    }
+    out.extend_from_slice(&value[copied..]);
 }

@@ -1,4 +1,4 @@
-use sudoku_io::{MAX_RECORD_BYTES, Notes, parse_grid};
+use sudoku_io::{MAX_RECORD_BYTES, parse_grid};
 
 use crate::{file, open, pairs, read, refusal};
 
@@ -14,7 +14,7 @@ fn lost_zeros_are_restored_only_when_the_answer_confirms_them() {
     assert_eq!(read(&text).into_iter().map(|row| row.puzzle).collect::<Vec<_>>(), expected);
     let damaged = pairs(40).iter().filter(|(puzzle, _)| puzzle.starts_with('.')).count();
     assert_eq!(
-        open(&text).unwrap().batches().next().unwrap().unwrap().notes().restored_zeros,
+        open(&text).unwrap().batches().next().unwrap().unwrap().notes.restored_zeros,
         damaged as u64
     );
 
@@ -35,7 +35,7 @@ fn a_file_with_no_puzzle_says_what_it_seems_to_be() {
         ("", "empty"),
         (" \r\n\n", "empty"),
         ("# only a comment\n", "no rows"),
-        ("puzzle,solution\n", "nothing here has 81 cells"),
+        ("Dear reader, hello\n", "nothing here has 81 cells"),
         ("quizzes,solutions\n4.30021E+78,8.64371E+80\n", "in:2: no puzzle found: a spreadsheet"),
         ("a;b\n4,30021E+78;8,64371E+80\n", "spreadsheet"),
         (&file(3, "", |_, _, s| format!("4.3E+78,{s}\n")), "spreadsheet"),
@@ -44,9 +44,7 @@ fn a_file_with_no_puzzle_says_what_it_seems_to_be() {
             "in:2: no puzzle found: expected 81 cells, found 80",
         ),
         (&"12345678.\n".repeat(8), "in:1: no puzzle found: this grid has 8 rows"),
-        (&format!("{{\"a\":{{\"0\":\"{}\",\"1\":2}}}}", pairs(1)[0].0), "JSON must be"),
         ("version https://git-lfs.github.com/spec/v1\n", "Git LFS"),
-        ("PAR1\0\0", "Python package"),
         ("a\0b\0", "binary"),
         (&sixteen, "16x16"),
         (&"1 0 3 0 5 0 7 0 9 0 11 0 13 0 15 0\n".repeat(16), "16x16"),
@@ -91,7 +89,7 @@ fn a_damaged_grid_does_not_shift_the_next_one() {
         (format!("{a}\n{}\n{c}", &b[10..]), "8 rows"),
         (format!("Grid 1\n{a}Grid 2\n{}Grid 3\n{c}", &b[30..]), "6 rows"),
         (format!("{a}{}{c}", &b[1..]), "row 1 of this grid"),
-        (format!("{a}?{}{c}", &b[1..]), "row 1 of this grid"),
+        (format!("{a}Q{}{c}", &b[1..]), "row 1 of this grid"),
     ] {
         let rows = read(text);
         assert_contains(rows[1].puzzle.as_ref().unwrap_err(), fault);
@@ -137,22 +135,20 @@ fn input_past_a_limit_is_refused_with_its_line() {
 }
 
 #[test]
-fn json_that_is_cut_short_or_runs_on_is_an_error() {
+fn json_that_is_cut_short_or_uneven_is_an_error() {
     let items = file(3, "[", |_, p, _| format!("\"{p}\",\n"));
     assert_contains(&refusal(&items), "cut short");
     assert_contains(&refusal(format!("{items}\"..3")), "cut short");
     assert_contains(
-        &refusal(format!("{{\"puzzles\":{items}1], \"solutions\":{items}1]}}")),
-        "more JSON follows",
+        &refusal(format!("{{\"puzzles\":{items}1], \"solutions\":{items}1, 2]}}")),
+        "\"solutions\" has 5 values, but \"puzzles\" has 4",
     );
 }
 
 #[test]
 fn a_wrong_count_line_and_skipped_titles_are_mentioned() {
     let reader = open(file(2, "3\n", |_, p, _| format!("{p}\nHard\n"))).unwrap();
-    let mut notes = Notes::default();
-    reader.batches().for_each(|rows| notes.add(rows.unwrap().notes()));
-    let warnings = reader.warnings(&notes, 2);
-    assert_contains(&warnings[0], "in:3: note: skipped as a title");
-    assert_contains(&warnings[1], "says 3 rows, but the file has 2");
+    let notes = reader.batches().next().unwrap().unwrap().notes;
+    assert_eq!((notes.skipped_lines, notes.first_skipped_line), (3, Some(1)));
+    assert_eq!(reader.layout().declared_rows, Some(3));
 }

@@ -1,36 +1,11 @@
+use crate::scanner::{boxed, cells, nested, rows as lines};
 use crate::{file, open, open_with, pairs, read, refusal, rows_of};
-
-fn cells(grid: &str, blank: &str, separator: &str) -> String {
-    grid.chars()
-        .map(|cell| cell.to_string().replace('.', blank))
-        .collect::<Vec<_>>()
-        .join(separator)
-}
-
-fn lines(grid: &str, row: impl Fn(usize, &str) -> String) -> Vec<String> {
-    (0..9).map(|index| row(index, &grid[9 * index..][..9])).collect()
-}
-
-fn nested(grid: &str, blank: &str, separator: &str, between_rows: &str) -> String {
-    format!(
-        "[{}]",
-        lines(grid, |_, row| format!("[{}]", cells(row, blank, separator))).join(between_rows)
-    )
-}
 
 fn board(grid: &str, between_rows: &str) -> String {
     format!(
         "[{}]",
         lines(grid, |_, row| format!("[\"{}\"]", cells(row, ".", "\",\""))).join(between_rows)
     )
-}
-
-fn boxed(grid: &str, blank: &str, gap: &str, bar: &str, rule: &str) -> String {
-    let row = |index: usize, row: &str| {
-        let boxes = [0, 3, 6].map(|at| cells(&row[at..at + 3], blank, gap));
-        format!("{}{}\n", if index == 3 || index == 6 { rule } else { "" }, boxes.join(bar))
-    };
-    lines(grid, row).concat()
 }
 
 /// The first `n` puzzles in every layout: its name, whether it stores answers, and the text.
@@ -311,18 +286,14 @@ fn other_columns_keep_their_names_and_values() {
 }
 
 #[test]
-fn fields_beyond_the_known_columns_are_kept() {
+fn fields_beyond_the_known_columns_stay_in_the_last() {
     let puzzle = pairs(1)[0].0;
     let last = |head: &str, row: &str, last: &str| {
         let text = file(900, head, |_, p, _| row.replace('@', p)) + &last.replace('@', puzzle);
         read(text).pop().unwrap().others
     };
-    assert_eq!(last("puzzle,a\n", "@,1\n", "@,1,2,3,\n"), ["1", "2", "3"]);
+    assert_eq!(last("puzzle,a\n", "@,1\n", "@,1,2,3,\n"), ["1,2,3"]);
     assert_eq!(last("", "@ 11.9\n", "@ 11.9 by  hand\n"), ["11.9 by hand"]);
-    assert_eq!(
-        last("", "{\"puzzle\":\"@\"}\n", "{\"tag\":\"a\\nb\",\"puzzle\":\"@\"}"),
-        ["tag=a\nb"]
-    );
 }
 
 #[test]
@@ -356,8 +327,8 @@ fn thousands_of_bad_rows_do_not_hide_the_good_ones_after_them() {
 }
 
 #[test]
-fn stray_text_between_puzzles_is_a_malformed_row() {
-    let rows = read(file(2, "", |_, p, _| format!("{p}\nnot a puzzle\n\n=1+1\n")));
+fn stray_text_in_a_table_is_a_malformed_row() {
+    let rows = read(file(2, "puzzle\n", |_, p, _| format!("{p}\nnot a puzzle\n\n=1+1\n")));
     assert_eq!(rows.iter().filter(|row| row.puzzle.is_err()).count(), 4);
 }
 

@@ -9,7 +9,7 @@ mod writing;
 
 use std::io::{Cursor, Read};
 
-use sudoku_io::{Answer, Block, Error, ReadOptions, Reader, Rows};
+use sudoku_io::{Answer, Dataset, Error, ReadOptions, Reader, Rows};
 
 const DATASET: &str = include_str!("../../../../datasets/minimal.csv");
 
@@ -45,24 +45,28 @@ fn open_with(
     column: Option<&str>,
     answers: Option<&str>,
 ) -> Result<Reader, Error> {
-    let options = ReadOptions { column: column.map(Into::into), answers: answers.map(Into::into) };
+    let options = ReadOptions {
+        column: column.map(Into::into),
+        answers: answers.map(Into::into),
+        ..ReadOptions::default()
+    };
     Reader::from_stream("in", Cursor::new(bytes.as_ref().to_vec()), &options)
 }
 
 fn rows_of(reader: &Reader, block_size: usize) -> Result<Vec<Row>, Error> {
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    let (mut block, mut rows, mut all) = (Block::default(), Rows::default(), Vec::new());
-    while reader.read_block(&mut block, block_size) {
-        reader.parse(&mut block, &mut rows)?;
+    let (mut rows, mut all) = (Rows::default(), Vec::new());
+    while let Some((_, read)) = reader.read(&mut rows, block_size) {
+        read?;
         all.extend(rows.iter().map(|row| Row {
             line: row.line(),
             puzzle: row.puzzle().map(ToString::to_string).map_err(|bad| bad.fault.to_string()),
             answer: match row.answer() {
                 Answer::None => None,
                 Answer::Grid(grid) => Some(grid.to_string()),
-                Answer::Unreadable(bytes) => Some(text(bytes)),
+                Answer::Unreadable(value) => Some(text(&value.text())),
             },
-            others: row.others().map(text).collect(),
+            others: row.others().map(|value| text(&value)).collect(),
         }));
     }
     Ok(all)

@@ -1,32 +1,13 @@
 use std::fs;
 
-use sudoku_io::{CsvBuffer, Output, column_names, excerpt};
+use sudoku_io::{Output, excerpt};
 
 use crate::{DATASET, read};
-
-#[test]
-fn echoed_text_cannot_start_a_formula() {
-    let mut csv = CsvBuffer::new(b'.');
-    ["=1+1", "+1", "-1", " @a", "\t1", "1=1"]
-        .iter()
-        .fold(&mut csv, |csv, text| csv.inert(text.as_bytes()))
-        .end_row();
-    assert_eq!(csv.as_bytes(), b"'=1+1,'+1,'-1,' @a,'\t1,1=1\n");
-}
 
 #[test]
 fn text_in_a_message_is_short_and_cannot_steer_a_terminal() {
     assert_eq!(excerpt(b"a\x1b[2J\r\n\xff"), "\"a\\u{1b}[2J\\r\\n\u{fffd}\"");
     assert!(excerpt(&[b'a'; 100_000]).len() < 100);
-}
-
-#[test]
-fn colliding_names_get_a_prefix() {
-    let carried = ["Status", "id", "input_status", "id"].map(String::from);
-    assert_eq!(
-        column_names(&["status"], &carried),
-        ["status", "input_input_Status", "id", "input_status", "input_id"]
-    );
 }
 
 #[test]

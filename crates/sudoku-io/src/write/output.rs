@@ -8,10 +8,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use same_file::Handle;
 use tempfile::TempPath;
 
-use crate::compress::Compressor;
-use crate::error::Stop;
+use super::compress::Compressor;
+use crate::error::{Error, Stop};
 use crate::hints::{Reservation, widen_pipe};
-use crate::{Error, printable};
+use crate::text::printable;
 
 /// The temporary files of all unfinished outputs.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -36,6 +36,7 @@ pub struct Output {
     compressor: Option<Compressor>,
     rename: Option<Rename>,
     reservation: Option<Reservation>,
+    outlives_reader: bool,
 }
 
 struct Rename {
@@ -51,12 +52,19 @@ impl Output {
             .and_then(|stdout| stdout.as_file().try_clone())
             .map_err(|error| Stop::from(error).in_file(&name))?;
         widen_pipe(&file);
-        Ok(Self { name, file, compressor: None, rename: None, reservation: None })
+        Ok(Self {
+            name,
+            file,
+            compressor: None,
+            rename: None,
+            reservation: None,
+            outlives_reader: false,
+        })
     }
 
     /// Starts writing `path`, compressed on up to `threads` if it ends in `.gz` or `.zst`.
     ///
-    /// A symbolic link is followed. A device or a FIFO is written directly.
+    /// A symbolic link is followed. A device, a FIFO or an open descriptor is written directly.
     pub fn create(path: &Path, threads: usize) -> Result<Self, Error> {
         let name = printable(&path.to_string_lossy());
         let create = || {
@@ -64,7 +72,14 @@ impl Output {
             let (file, rename) = open(path)?;
             let is_new = rename.as_ref().is_some_and(|rename| !rename.target.exists());
             let reservation = Reservation::if_helpful(&file).filter(|_| is_new);
-            Ok(Self { name: name.clone(), file, compressor, rename, reservation })
+            Ok(Self {
+                name: name.clone(),
+                file,
+                compressor,
+                rename,
+                reservation,
+                outlives_reader: false,
+            })
         };
         create().map_err(|error: io::Error| Stop::from(error).in_file(&name))
     }
@@ -79,18 +94,34 @@ impl Output {
         self.rename.as_ref().map(|rename| rename.target.as_path())
     }
 
-    /// Whether writing here would change the regular file `other`.
-    pub fn overwrites(&self, other: &Handle) -> bool {
-        let own = self
-            .target()
-            .map_or_else(|| self.file.try_clone().and_then(Handle::from_file), Handle::from_path);
-        other.as_file().metadata().is_ok_and(|metadata| metadata.is_file())
-            && own.is_ok_and(|own| own == *other)
+    /// The regular file that writing here would change or replace, if there is one.
+    pub fn existing_file(&self) -> Option<Handle> {
+        let handle = match self.target() {
+            Some(target) => Handle::from_path(target),
+            None => self.file.try_clone().and_then(Handle::from_file),
+        };
+        handle
+            .ok()
+            .filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
     }
 
     /// Whether this is a terminal.
     pub fn is_terminal(&self) -> bool {
         io::IsTerminal::is_terminal(&self.file)
+    }
+
+    /// From now on, what a closed pipe cannot take is dropped, so that other outputs can be finished.
+    pub fn outlive_reader(&mut self) {
+        self.outlives_reader = true;
+    }
+
+    fn blame(&self, result: io::Result<()>) -> Result<(), Error> {
+        match result {
+            Err(error) if self.outlives_reader && error.kind() == io::ErrorKind::BrokenPipe => {
+                Ok(())
+            }
+            _ => result.map_err(|error| Stop::from(error).in_file(&self.name)),
+        }
     }
 
     /// Writes all of `bytes`.
@@ -104,7 +135,7 @@ impl Output {
                 self.file.write_all(bytes)
             }
         };
-        written.map_err(|error| Stop::from(error).in_file(&self.name))
+        self.blame(written)
     }
 
     /// Writes what is pending. After this, only the rename is left to fail.
@@ -112,7 +143,7 @@ impl Output {
         let flushed =
             self.compressor.as_mut().map_or(Ok(()), |compressor| compressor.finish(&mut self.file));
         let released = self.reservation.take().map_or(Ok(()), |space| space.release(&self.file));
-        flushed.and(released).map_err(|error| Stop::from(error).in_file(&self.name))
+        self.blame(flushed.and(released))
     }
 
     /// Completes the output and gives it its name.
@@ -123,7 +154,7 @@ impl Output {
                 temporary.persist(target).map_err(|failure| failure.error)
             })
         });
-        renamed.map_err(|error| Stop::from(error).in_file(&self.name))
+        self.blame(renamed)
     }
 }
 
@@ -150,17 +181,26 @@ fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error),
     };
-    let permissions = match existing {
+    let replaced = match existing {
         Some((metadata, file)) if !metadata.is_file() => return Ok((file, None)),
-        // As `/dev/stdout` can be. Replacing that file would undo a `>>`.
-        Some((_, file)) if Handle::from_file(file.try_clone()?)? == Handle::stdout()? => {
-            return Ok((Handle::stdout()?.as_file().try_clone()?, None));
+        Some((metadata, file)) => {
+            // Replacing the file behind a standard stream would undo a `>>`.
+            let file = Handle::from_file(file)?;
+            let mut streams = [Handle::stdout(), Handle::stderr()].into_iter().flatten();
+            if let Some(stream) = streams.find(|stream| *stream == file) {
+                return Ok((stream.as_file().try_clone()?, None));
+            }
+            Some(metadata)
         }
-        existing => existing.map(|(metadata, _)| metadata.permissions()),
+        None => None,
     };
 
     let mut target = std::path::absolute(path)?;
-    while let Ok(link) = fs::read_link(&target) {
+    loop {
+        if is_descriptor(&target) {
+            return Ok((OpenOptions::new().append(true).open(path)?, None));
+        }
+        let Ok(link) = fs::read_link(&target) else { break };
         target.pop();
         target.push(link);
     }
@@ -183,7 +223,26 @@ fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
         .suffix(".tmp")
         .make_in(&folder, create)?
         .into_parts();
-    permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+    if let Some(replaced) = replaced {
+        keep_owner(&file, &replaced);
+        file.set_permissions(replaced.permissions())?;
+    }
     paths.push(temporary.to_path_buf());
     Ok((file, Some(Rename { temporary: Some(temporary), target: folder.join(file_name) })))
+}
+
+/// Whether `path` names a descriptor that some process has open, as `/dev/fd/3` does.
+fn is_descriptor(path: &Path) -> bool {
+    let folder = path.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
+    folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev"))
+}
+
+/// As far as the system allows: only root may give a file away.
+fn keep_owner(_file: &File, _replaced: &fs::Metadata) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let _ = fchown(_file, None, Some(_replaced.gid()));
+        let _ = fchown(_file, Some(_replaced.uid()), None);
+    }
 }

@@ -1,16 +1,19 @@
 //! Unwraps gzip, zstd and zip, recognised by their first bytes, and decodes the text inside.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use deflate64::Deflate64Decoder;
 use flate2::CrcReader;
-use flate2::bufread::{DeflateDecoder, MultiGzDecoder};
+use flate2::bufread::{DeflateDecoder, GzDecoder};
 use zip::{CompressionMethod, ZipArchive};
 
-use crate::detect::foreign::WORKBOOK;
-use crate::{Cause, excerpt};
+use super::folder::is_passed_over;
+use crate::error::Cause;
+use crate::sniff::WORKBOOK;
+use crate::text::excerpt;
 
 pub(crate) type Stream = Box<dyn Read + Send>;
 
@@ -35,10 +38,15 @@ pub(crate) fn unwrap(
     let buffered = |inner: Stream| BufReader::with_capacity(128 << 10, counted(inner));
 
     let (container, mut bytes): (_, Stream) = match signature[..] {
-        [0x1f, 0x8b, ..] => (Some("gzip"), Box::new(MultiGzDecoder::new(buffered(stream)))),
+        [0x1f, 0x8b, ..] => {
+            (Some("gzip"), Box::new(Members(Some(GzDecoder::new(buffered(stream))))))
+        }
         // The second is a skippable frame, which pzstd writes first.
         [0x28, 0xb5, 0x2f, 0xfd] | [0x50..=0x5f, 0x2a, 0x4d, 0x18] => {
-            (Some("zstd"), Box::new(zstd::Decoder::with_buffer(buffered(stream))?))
+            let mut decoder = zstd::Decoder::with_buffer(buffered(stream))?;
+            // What `zstd --long=31` writes.
+            decoder.window_log_max(if cfg!(target_pointer_width = "64") { 31 } else { 30 })?;
+            (Some("zstd"), Box::new(decoder))
         }
         [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => {
             // A zip's directory is at its end, so a pipe has to be stored first.
@@ -71,9 +79,8 @@ fn open_zip(file: File, buffered: impl Fn(Stream) -> BufReader<Counted>) -> Resu
         return Err(Cause::NoPuzzles(WORKBOOK.into()));
     }
     let is_data = |&index: &usize| {
-        let base = names[index].rsplit('/').next().unwrap_or_default();
-        !base.is_empty()
-            && ![".", "readme", "license", "licence"].iter().any(|start| base.starts_with(start))
+        let mut parts = names[index].split(['/', '\\']).filter(|&part| part != ".");
+        !parts.any(|part| part.is_empty() || is_passed_over(part))
     };
     let index = match (0..names.len()).filter(is_data).collect::<Vec<_>>()[..] {
         [index] => index,
@@ -89,7 +96,8 @@ fn open_zip(file: File, buffered: impl Fn(Stream) -> BufReader<Counted>) -> Resu
     let entry = archive.by_index_raw(index).map_err(damaged)?;
     let (method, checksum, length) = (entry.compression(), entry.crc32(), entry.compressed_size());
     let is_supported = !entry.encrypted()
-        && [CompressionMethod::Stored, CompressionMethod::Deflated].contains(&method);
+        && [CompressionMethod::STORE, CompressionMethod::DEFLATE, CompressionMethod::DEFLATE64]
+            .contains(&method);
     let Some(start) = entry.data_start().filter(|_| is_supported) else {
         return Err(Cause::Unclear(
             "this zip archive is encrypted or uses a method other than deflate; unpack it first"
@@ -100,12 +108,38 @@ fn open_zip(file: File, buffered: impl Fn(Stream) -> BufReader<Counted>) -> Resu
     let mut file = archive.into_inner();
     file.seek(SeekFrom::Start(start))?;
     let stored = buffered(Box::new(file.take(length)));
-    let bytes: Stream = if method == CompressionMethod::Stored {
-        Box::new(stored)
-    } else {
-        Box::new(DeflateDecoder::new(stored))
+    let bytes: Stream = match method {
+        CompressionMethod::STORE => Box::new(stored),
+        CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(stored)),
+        _ => Box::new(Deflate64Decoder::with_buffer(stored)),
     };
     Ok(Box::new(Checked { inner: CrcReader::new(bytes), checksum }))
+}
+
+/// The members of a gzip file. Unlike `MultiGzDecoder`, and like `gzip`, it allows zeros at the end,
+/// which tapes and block devices add.
+struct Members(Option<GzDecoder<BufReader<Counted>>>);
+
+impl Read for Members {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let count = member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            let rest = member.get_mut();
+            while let zeros @ 1.. = rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
+                rest.consume(zeros);
+            }
+            let has_more = !rest.fill_buf()?.is_empty();
+            self.0 = self
+                .0
+                .take()
+                .filter(|_| has_more)
+                .map(|member| GzDecoder::new(member.into_inner()));
+        }
+        Ok(0)
+    }
 }
 
 struct Counted {

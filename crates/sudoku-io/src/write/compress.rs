@@ -22,11 +22,6 @@ impl Compressor {
         let compress = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("gz") => gzip,
             Some("zst") => zstd,
-            Some("zip" | "bz2" | "xz" | "xlsx" | "parquet") => {
-                return Err(io::Error::other(
-                    "this format cannot be written; end the name in .csv, .csv.gz or .csv.zst",
-                ));
-            }
             _ => return Ok(None),
         };
         let pool =

@@ -1,0 +1,143 @@
+//! Finds a file's dialect and columns from its start.
+//!
+//! It is JSON if it starts as JSON does, a table if some delimiter puts its grids in a column, and
+//! else text. A table or JSON whose puzzles alternate with their answers is text too.
+
+mod columns;
+mod header;
+mod json;
+mod refusal;
+mod spread;
+mod table;
+mod text;
+
+use std::sync::Arc;
+
+pub use self::columns::{Census, choose_columns};
+pub(crate) use self::json::{document_values, sniff_document};
+pub(crate) use self::refusal::WORKBOOK;
+use crate::dialect::{ReadOptions, SourceKind};
+use crate::error::{Cause, Stop};
+use crate::layout::Layout;
+use crate::parse::{Parser, completes};
+use crate::rows::{Notes, Origin, Rows};
+use crate::split::{Chunk, Cursor};
+use crate::text::count_line_ends;
+
+/// With fewer rows than this, more of the file is worth a look.
+const ENOUGH_ROWS: usize = 8;
+/// The rows in this much of the data show whether it was understood.
+const TRIAL_BYTES: usize = 256 << 10;
+
+pub(crate) struct Sniffed {
+    pub layout: Layout,
+    pub parser: Parser,
+    /// Where the data starts.
+    pub first_byte: usize,
+    /// The lines skipped above it.
+    pub notes: Notes,
+    /// The whole grids in the puzzles' column, and the rows, as far as they were seen.
+    grids: usize,
+    rows: usize,
+}
+
+pub(crate) enum Proposal {
+    Stream(Box<Sniffed>),
+    /// JSON that must be read whole.
+    Document,
+    /// More of the file would settle it.
+    ReadMore,
+}
+
+pub(crate) fn sniff(
+    head: Chunk,
+    can_read_more: bool,
+    options: &ReadOptions,
+) -> Result<Proposal, Stop> {
+    let implied = match options {
+        ReadOptions { pairs: Some(true), .. } => Some(SourceKind::Text),
+        ReadOptions { delimiter: Some(_), .. } | ReadOptions { header: Some(true), .. } => {
+            Some(SourceKind::Table)
+        }
+        _ => None,
+    };
+    let source = options.source.or(implied);
+    if let Some(format) = refusal::known_format(head.text) {
+        return Err(Cause::NoPuzzles(format.into()).into());
+    }
+
+    let is_json = source.map_or_else(|| json::is_json(head), |source| source == SourceKind::Json);
+    let structured = match source {
+        _ if is_json => match json::sniff(head, can_read_more, options) {
+            Ok(Proposal::Stream(sniffed)) => Some(Ok(*sniffed)),
+            Ok(other) => return Ok(other),
+            Err(stop) => Some(Err(stop)),
+        },
+        Some(SourceKind::Text) => None,
+        _ => table::sniff(head, source.is_some(), options).transpose(),
+    };
+    let structured = structured.filter(|sniffed| {
+        let Ok(sniffed) = sniffed else { return true };
+        // Rows of nine numbers are JSON Lines too.
+        let is_mistaken = is_json
+            && sniffed.grids == 0
+            && sniffed.layout.columns.len() == 1
+            && text::has_grid(head);
+        source.is_some() || !(is_mistaken || (options.pairs.is_none() && alternates(sniffed, head)))
+    });
+
+    let sniffed = structured.unwrap_or_else(|| text::sniff(head, options));
+    let is_sure =
+        sniffed.as_ref().is_ok_and(|sniffed| sniffed.grids > 0 && sniffed.rows >= ENOUGH_ROWS);
+    if can_read_more && !is_sure {
+        return Ok(Proposal::ReadMore);
+    }
+    let sniffed = sniffed.map_err(|stop| refusal::explain(head, stop))?;
+    if sniffed.grids == 0 {
+        let (rows, stop) = trial(&sniffed, head);
+        let is_empty_dataset = head.is_last
+            && sniffed.rows == 0
+            && stop.is_none()
+            && !matches!(sniffed.parser, Parser::Text(_));
+        if !is_empty_dataset && rows.iter().all(|row| row.grid().is_none()) {
+            return Err(refusal::no_puzzle(head, &rows, stop));
+        }
+    }
+    Ok(Proposal::Stream(Box::new(sniffed)))
+}
+
+/// The first rows, and any error that comes after them.
+fn trial(sniffed: &Sniffed, head: Chunk) -> (Rows, Option<Stop>) {
+    let data = &head.text[sniffed.first_byte..];
+    let cursor = Cursor::at_line(1 + count_line_ends(&head.text[..sniffed.first_byte]));
+    let mut chunk = Chunk {
+        text: &data[..data.len().min(TRIAL_BYTES)],
+        is_last: head.is_last && data.len() <= TRIAL_BYTES,
+    };
+    let mut rows = Rows::default();
+    rows.start(&Arc::new(Origin::new(String::new(), sniffed.layout.clone())));
+    let mut parse = || {
+        if !chunk.is_last {
+            chunk.text = &chunk.text[..sniffed.parser.skip(chunk, &mut cursor.clone())?];
+        }
+        sniffed.parser.parse(chunk, cursor, &mut rows)
+    };
+    let stop = parse().err();
+    (rows.buffer, rows.text_span) = (chunk.text.to_vec(), (0..chunk.text.len()).into());
+    (rows, stop)
+}
+
+/// Whether the puzzles' column has each puzzle's completion in the next row.
+fn alternates(sniffed: &Sniffed, head: Chunk) -> bool {
+    if sniffed.layout.has_answers() || sniffed.grids < 2 {
+        return false;
+    }
+    let (rows, _) = trial(sniffed, head);
+    let grids: Vec<_> = rows.iter().filter_map(|row| row.grid()).collect();
+    let is_pair = |pair: &&[&sudoku_core::Grid]| {
+        [(0, 1), (1, 0)].iter().any(|&(puzzle, answer)| {
+            pair[answer].clues() == 81 && completes(pair[answer], pair[puzzle])
+        })
+    };
+    4 * grids.windows(2).filter(is_pair).count() > grids.len()
+}

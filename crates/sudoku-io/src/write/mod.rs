@@ -1,0 +1,22 @@
+//! From rows to bytes. A command says which rows to keep and which columns to add, and the output's
+//! name says how they are encoded.
+
+mod batch;
+mod compress;
+mod csv;
+mod csv_buffer;
+mod encoder;
+mod format;
+mod grids;
+mod json;
+mod output;
+mod plan;
+mod writer;
+
+pub use self::batch::{Added, Batch, Picks, Redraw, Scratch, can_redraw};
+pub use self::csv_buffer::CsvBuffer;
+pub use self::encoder::{Destination, Encoder, Piece};
+pub use self::format::Format;
+pub use self::output::{Output, remove_unfinished_files};
+pub use self::plan::{Plan, Planned, Supplier};
+pub use self::writer::{WriteOptions, Writer};
