@@ -26,7 +26,7 @@ fn augment_depends_on_the_seed_and_on_nothing_else() {
             &format!("# comment\r\n{}", input.replace('\n', "\r\n"))
         )
         .stdout
-            == expected
+            == expected.replace('\n', "\r\n")
     );
     assert!(pipe("augment --copies 2 --seed 2", &input).stdout != expected);
     pipe("check", &expected).exits(0).prints("6,000 of 6,000 right");

@@ -13,14 +13,12 @@ mod attempt;
 mod full_grid;
 mod lockstep;
 mod minimize;
-mod order;
 
 use std::ops::{Range, RangeInclusive};
 
 use self::attempt::Attempt;
 use self::lockstep::Solver;
 pub use self::minimize::Minimizer;
-pub use self::order::Order;
 use crate::random::mix_into;
 use crate::{Backend, Engine, Grid, seeded_rng};
 
@@ -138,7 +136,7 @@ pub enum GenerateError {
         "the reference backend cannot generate: it searches in another order, so the same seed would give other puzzles"
     )]
     ReferenceBackend,
-    /// An [`Order`] ran out of patience.
+    /// The caller ran out of patience.
     #[error(
         "no progress: {seconds} s passed without a new puzzle, after {made} were made; ask for more clues or fewer guesses, or allow more patience"
     )]

@@ -1,14 +1,15 @@
-//! Flags that mean the same in every command, and the parsers for their values.
+//! Flags that mean the same in every command.
 
+use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
-use std::ops::RangeInclusive;
+use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use sudoku_core::{BLANKS, Backend};
-use sudoku_io::ReadOptions;
+use sudoku_core::Backend;
+use sudoku_io::{Delimiter, Format, ReadOptions, SourceKind, WriteOptions};
+
+use crate::values::{blank, count, one_of, thread_count};
 
 // The flags of a command that reads a dataset and writes rows. A doc comment would show in --help.
 #[derive(Args)]
@@ -24,38 +25,126 @@ pub struct RowArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct InputArgs {
-    /// The dataset, in any layout and perhaps compressed; - or nothing for standard input
+    /// Files or folders in any layout, read as one dataset; - or nothing for standard input
     #[arg(value_name = "FILE")]
-    pub file: Option<PathBuf>,
+    pub files: Vec<PathBuf>,
+    /// Add a column with each row's file [default name: file]
+    #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true, default_missing_value = "file")]
+    pub file_column: Option<String>,
     #[command(flatten)]
     pub columns: ColumnArgs,
 }
 
+impl InputArgs {
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions { file_column: self.file_column.clone(), ..self.columns.options() }
+    }
+}
+
+// Each of these overrules what is found from the start of a file.
 #[derive(Args, Clone, Default)]
 pub struct ColumnArgs {
     /// The puzzle column, by name or by number from 1 [default: found by content]
     #[arg(long, value_name = "NAME|NUMBER")]
     pub column: Option<String>,
-    /// The column of answers to check, or `none` [default: found by content]
+    /// The column of answers, which every row must then have, or `none` [default: found by content]
     #[arg(long, value_name = "NAME|NUMBER")]
     pub answers: Option<String>,
+    /// Read text as this kind
+    #[arg(long, value_name = "KIND", value_parser = one_of(&SourceKind::ALL, SourceKind::name), ignore_case = true)]
+    source: Option<SourceKind>,
+    /// A table's delimiter: a character, or comma, semicolon, tab, bar, colon, space or none
+    #[arg(long, value_name = "CHAR")]
+    delimiter: Option<Delimiter>,
+    /// The table has a header
+    #[arg(long)]
+    header: bool,
+    /// The table has no header
+    #[arg(long, conflicts_with = "header")]
+    no_header: bool,
+    /// Each puzzle is followed by its answer
+    #[arg(long)]
+    pairs: bool,
+    /// Every grid is a puzzle
+    #[arg(long, conflicts_with = "pairs")]
+    no_pairs: bool,
+    /// Find the layout and the columns from this many bytes, such as 100M [default: 32k]
+    #[arg(long, value_name = "BYTES", value_parser = count)]
+    sniff: Option<u64>,
 }
 
 impl ColumnArgs {
     pub fn options(&self) -> ReadOptions {
-        ReadOptions { column: self.column.clone(), answers: self.answers.clone() }
+        let either = |yes: bool, no: bool| (yes || no).then_some(yes);
+        ReadOptions {
+            column: self.column.clone(),
+            answers: self.answers.clone(),
+            source: self.source,
+            delimiter: self.delimiter,
+            header: either(self.header, self.no_header),
+            pairs: either(self.pairs, self.no_pairs),
+            sniff: self.sniff.map(|bytes| bytes.try_into().unwrap_or(usize::MAX)),
+            ..ReadOptions::default()
+        }
+    }
+
+    /// The flags again, for a child `solve` that reads the same file.
+    pub fn to_flags(&self) -> Vec<OsString> {
+        let values = [
+            ("--column", self.column.clone()),
+            ("--answers", self.answers.clone()),
+            ("--source", self.source.map(|source| source.name().into())),
+            ("--delimiter", self.delimiter.map(|delimiter| delimiter.to_string())),
+            ("--sniff", self.sniff.map(|bytes| bytes.to_string())),
+        ];
+        let switches = [
+            ("--header", self.header),
+            ("--no-header", self.no_header),
+            ("--pairs", self.pairs),
+            ("--no-pairs", self.no_pairs),
+        ];
+        let values = values
+            .into_iter()
+            .filter_map(|(flag, value)| Some(format!("{flag}={}", value?).into()));
+        values
+            .chain(switches.into_iter().filter(|&(_, is_on)| is_on).map(|(flag, _)| flag.into()))
+            .collect()
     }
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct OutputArgs {
-    /// Write the CSV here, whole or not at all; .gz and .zst compress [default: standard output]
+    /// Write here, whole or not at all, in the format that the name ends in; .gz and .zst compress [default: standard output]
     #[arg(id = "output", short, long, value_name = "OUT")]
     pub path: Option<PathBuf>,
-    /// The character for an empty cell
-    #[arg(long, value_name = "CHAR", default_value = ".", value_parser = blank, allow_hyphen_values = true)]
-    pub blank: u8,
+    /// The format, for a pipe or against the name [default: csv]
+    #[arg(long, value_parser = one_of(Format::ALL, Format::name), ignore_case = true)]
+    pub format: Option<Format>,
+    /// The column of grids to write, in a format that holds only one
+    #[arg(long, value_name = "COLUMN")]
+    only: Option<String>,
+    /// Write every grid as 81 characters, with this for an empty cell
+    #[arg(long, value_name = "CHAR", value_parser = blank, allow_hyphen_values = true)]
+    pub blank: Option<u8>,
+}
+
+impl OutputArgs {
+    /// Makes `grid` the format, if the rows go to a terminal and the user chose none.
+    pub fn draw_on_terminal(&mut self) {
+        if self.path.is_none() && std::io::stdout().is_terminal() {
+            self.format.get_or_insert(Format::Grid);
+        }
+    }
+
+    pub fn options(&self) -> WriteOptions {
+        WriteOptions {
+            format: self.format,
+            blank: self.blank,
+            only: self.only.clone(),
+            ..WriteOptions::default()
+        }
+    }
 }
 
 #[derive(Args)]
@@ -101,77 +190,4 @@ pub fn random_seed() -> u64 {
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-pub fn thread_count() -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=1024)
-}
-
-fn blank(text: &str) -> Result<u8, &'static str> {
-    match text.as_bytes() {
-        [byte] if BLANKS.contains(byte) => Ok(*byte),
-        _ => Err("use one of . 0 _ - * x X or a space, so that the file can be read back"),
-    }
-}
-
-/// A parser for one of `all`, by name.
-pub fn one_of<T: Copy + Send + Sync + 'static>(
-    all: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(all.iter().map(|&value| name(value))).try_map(move |text| {
-        all.iter()
-            .copied()
-            .find(|&value| name(value).eq_ignore_ascii_case(&text))
-            .ok_or("unknown name")
-    })
-}
-
-/// `17`, `17..25`, `17..` or `..25`. Both ends are included.
-pub fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
-    let ends = ["..=", "..", "-"].iter().find_map(|dots| text.split_once(dots));
-    let (low, high) = ends.unwrap_or((text, text));
-    let end =
-        |text: &str, open| if text.is_empty() && ends.is_some() { Ok(open) } else { text.parse() };
-    match (end(low, 0), end(high, usize::MAX)) {
-        (Ok(low), Ok(high)) if low <= high => Ok(low..=high),
-        (Ok(_), Ok(_)) => Err("the range is empty: put the smaller number first"),
-        _ => Err("expected a number or a range, such as 17, 17..25, 17.. or ..25"),
-    }
-}
-
-pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text
-        .strip_suffix('s')
-        .unwrap_or(text)
-        .parse()
-        .ok()
-        .filter(|seconds| (1e-3..=1e7).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or("expected a positive number of seconds")
-}
-
-/// `3` or `3%`, as the fraction 0.03.
-pub fn percent(text: &str) -> Result<f64, &'static str> {
-    let percent = text
-        .strip_suffix('%')
-        .unwrap_or(text)
-        .parse::<f64>()
-        .ok()
-        .filter(|percent| (0.0..=1e4).contains(percent));
-    percent.map(|percent| percent / 100.0).ok_or("expected a percentage, such as 3 or 3%")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn ranges_include_both_ends() {
-        assert_eq!(range("17"), Ok(17..=17));
-        assert_eq!(range("17..25"), Ok(17..=25));
-        assert_eq!(range("17-25"), Ok(17..=25));
-        assert_eq!(range("..25"), Ok(0..=25));
-        assert_eq!(range("10.."), Ok(10..=usize::MAX));
-        assert!(["", "25..17", "a..b"].iter().all(|text| range(text).is_err()));
-    }
 }

@@ -3,17 +3,24 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use same_file::Handle;
 use serde::Serialize;
-use sudoku_io::{Output, ReadOptions, Reader};
+use sudoku_io::{Input, Output, ReadOptions, Reader, WriteOptions, Writer, excerpt, parse_grid};
 
-use crate::signals::clean_up_on_signals;
+use crate::signals::{clean_up_on_signals, stop_if_signalled};
 
-/// The main output's pipe was closed, as `| head` does. That ends a command quietly.
-#[derive(Debug, thiserror::Error)]
-#[error("the output was closed")]
-pub struct ReaderLeft;
+/// The name of a puzzle that was given in place of a file.
+pub const TYPED_PUZZLE: &str = "<puzzle>";
+
+/// Whether the only output's pipe was closed, as `| head` does. That ends a command quietly.
+pub fn has_reader_left(error: &anyhow::Error) -> bool {
+    let from_job = || match error.downcast_ref() {
+        Some(sudoku_batch::Error::Io(error)) => Some(error),
+        _ => None,
+    };
+    error.downcast_ref().or_else(from_job).is_some_and(sudoku_io::Error::is_broken_pipe)
+}
 
 /// No file was named, and standard input is a terminal.
 #[derive(Debug, thiserror::Error)]
@@ -22,7 +29,7 @@ pub struct NoInput;
 
 /// The files that a command has claimed. Name every input before the first output.
 pub struct Files {
-    inputs: Vec<Handle>,
+    inputs: Vec<PathBuf>,
     targets: Vec<PathBuf>,
     threads: usize,
     reads_stdin: bool,
@@ -48,30 +55,68 @@ impl Files {
 
     /// Keeps any output from replacing `path`.
     pub fn protect(&mut self, path: &Path) {
-        // Opening a FIFO a second time would disturb it.
-        if path.is_file() {
-            self.inputs.extend(Handle::from_path(path));
+        self.inputs.push(path.to_owned());
+    }
+
+    /// Opens `paths` as one dataset. With none, that is standard input.
+    pub fn read(&mut self, paths: &[PathBuf], options: &ReadOptions) -> Result<Reader> {
+        if paths.is_empty() && io::stdin().is_terminal() {
+            return Err(NoInput.into());
+        }
+        let paths =
+            paths.iter().map(|path| named(Some(path))).chain(paths.is_empty().then_some(None));
+        let inputs = paths.map(|path| self.input(path)).collect::<Result<Vec<_>>>()?;
+        let reader = Reader::open_all(inputs, options)?;
+        self.inputs.extend_from_slice(reader.paths());
+        Ok(reader)
+    }
+
+    fn input(&mut self, path: Option<&Path>) -> Result<Input> {
+        let Some(path) = path else {
+            ensure!(
+                !std::mem::replace(&mut self.reads_stdin, true),
+                "standard input can be only one of the inputs"
+            );
+            return Ok(Input::Stdin);
+        };
+        // A grid in place of a file's name is the puzzle.
+        let text = path.as_os_str().as_encoded_bytes();
+        let is_cells =
+            text.len() >= 60 && text.iter().all(|byte| b"0123456789._-*xX?".contains(byte));
+        match parse_grid(text) {
+            _ if path.exists() => Ok(path.into()),
+            Ok(puzzle) => Ok(Input::Stream(
+                TYPED_PUZZLE.into(),
+                Box::new(io::Cursor::new(puzzle.to_string())),
+            )),
+            Err(fault) if is_cells => {
+                bail!("{} is neither a file nor a puzzle: {fault}", excerpt(text))
+            }
+            Err(_) => Ok(path.into()),
         }
     }
 
-    pub fn read(&mut self, path: Option<&Path>, options: &ReadOptions) -> Result<Reader> {
-        if let Some(path) = named(path) {
-            self.protect(path);
-            return Ok(Reader::open(path, options)?);
-        } else if path.is_none() && io::stdin().is_terminal() {
-            return Err(NoInput.into());
-        } else if std::mem::replace(&mut self.reads_stdin, true) {
-            bail!("standard input can be only one of the inputs");
-        }
-        self.inputs.extend(Handle::stdin());
-        Ok(Reader::stdin(options)?)
+    /// Opens an output for rows, in the format that the options or its name ask for.
+    pub fn write_rows(&mut self, path: Option<&Path>, options: &WriteOptions) -> Result<Writer> {
+        clean_up_on_signals()?;
+        let mut writer = match named(path) {
+            Some(path) => Writer::create(path, options)?,
+            None => Writer::new(Output::stdout()?, options),
+        };
+        self.claim(writer.output(), path)?;
+        Ok(writer)
     }
 
     pub fn write(&mut self, path: Option<&Path>) -> Result<Output> {
         clean_up_on_signals()?;
         let output =
             named(path).map_or_else(Output::stdout, |path| Output::create(path, self.threads))?;
-        if self.inputs.iter().any(|input| output.overwrites(input)) {
+        self.claim(&output, path)?;
+        Ok(output)
+    }
+
+    fn claim(&mut self, output: &Output, path: Option<&Path>) -> Result<()> {
+        if output.existing_file().is_some_and(|file| self.is_input(&file)) {
             bail!("{}: this is also an input; write to another file", output.name());
         }
         if named(path).is_none() && std::mem::replace(&mut self.writes_stdout, true) {
@@ -83,7 +128,13 @@ impl Files {
             }
             self.targets.push(target.to_owned());
         }
-        Ok(output)
+        Ok(())
+    }
+
+    fn is_input(&self, file: &Handle) -> bool {
+        // Opening a FIFO a second time would disturb it.
+        let named = self.inputs.iter().filter(|path| path.is_file()).map(Handle::from_path);
+        named.chain(self.reads_stdin.then(Handle::stdin)).flatten().any(|input| input == *file)
     }
 
     pub fn writes_stdout(&self) -> bool {
@@ -93,13 +144,6 @@ impl Files {
     pub fn write_if_named(&mut self, path: Option<&Path>) -> Result<Option<Output>> {
         path.map(|path| self.write(Some(path))).transpose()
     }
-}
-
-/// Writes to a command's main output, the only one whose reader may leave early.
-pub fn write_main(output: &mut Output, bytes: &[u8]) -> Result<()> {
-    output
-        .write(bytes)
-        .map_err(|error| if error.is_broken_pipe() { ReaderLeft.into() } else { error.into() })
 }
 
 /// Writes to standard output. A closed pipe is no error, so the exit code still gives the verdict.
@@ -117,5 +161,6 @@ pub fn to_json(value: &impl Serialize) -> Result<String> {
 pub fn finish_all(outputs: impl IntoIterator<Item = Output>) -> Result<()> {
     let mut outputs: Vec<Output> = outputs.into_iter().collect();
     outputs.iter_mut().try_for_each(Output::flush)?;
+    stop_if_signalled();
     Ok(outputs.into_iter().try_for_each(Output::finish)?)
 }

@@ -1,10 +1,13 @@
 //! The `sudoku-batch` command line.
 
 mod args;
+mod chart;
 mod commands;
 mod files;
-mod pipeline;
+mod progress;
+mod run;
 mod signals;
+mod values;
 
 use std::io;
 use std::process::ExitCode;
@@ -30,9 +33,11 @@ impl Exit {
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().run() {
+    let result = Cli::parse().run();
+    signals::stop_if_signalled();
+    match result {
         Ok(exit) => ExitCode::from(exit as u8),
-        Err(error) if error.is::<files::ReaderLeft>() => ExitCode::SUCCESS,
+        Err(error) if files::has_reader_left(&error) => ExitCode::SUCCESS,
         Err(error) => {
             tell(format_args!("error: {error:#}"));
             ExitCode::from(2)

@@ -13,10 +13,11 @@ use sudoku_bench::report::Report;
 
 use super::bench::inputs::{self, CommandArgs};
 use crate::Exit;
-use crate::args::{ColumnArgs, percent, random_seed, seconds, thread_count};
+use crate::args::{ColumnArgs, random_seed};
 use crate::files::{Files, finish_all, print, to_json};
-use crate::pipeline::Progress;
+use crate::progress::Progress;
 use crate::signals::{say_on_signal, stop_if_signalled};
+use crate::values::{percent, seconds, thread_count};
 
 /// Test whether NEW is wrong, or slower than OLD
 #[derive(Args)]
@@ -121,7 +122,7 @@ impl Compare {
         }
         // A file in this folder wins over a program of the same name on the `PATH`.
         let binary = if argument.is_file() { &Path::new(".").join(argument) } else { argument };
-        Ok(Program::sudoku_batch(binary, self.threads, &inputs::file_flags(&self.columns)))
+        Ok(Program::sudoku_batch(binary, self.threads, &self.columns.to_flags()))
     }
 }
 

@@ -1,19 +1,18 @@
 //! `generate`: new puzzles with their solutions.
 
-use std::ops::{ControlFlow, RangeInclusive};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
-use sudoku_core::generate::{ClueSymmetry, Generated, Kind, Order, Recipe};
-use sudoku_io::CsvBuffer;
+use sudoku_batch::{GenerateOptions, Report};
+use sudoku_core::generate::{ClueSymmetry, Kind, Recipe};
 
 use crate::Exit;
-use crate::args::{OutputArgs, RunArgs, SeedArg, one_of, range, seconds};
-use crate::files::write_main;
-use crate::pipeline::{Details, Run, Tally, ordered};
+use crate::args::{OutputArgs, RunArgs, SeedArg};
+use crate::run::{Details, Run};
+use crate::values::{count, one_of, range, seconds};
 
 /// Make puzzles, each with exactly one solution and minimal by default
 #[derive(Args)]
@@ -23,8 +22,8 @@ Examples:
   sudoku-batch generate -n 20 --clues 28..32 --symmetry rotate180
   sudoku-batch generate -n 100 --min-guesses 10 -o hard.csv")]
 pub struct Generate {
-    /// How many puzzles to write
-    #[arg(short = 'n', long)]
+    /// How many puzzles to write, such as 100 or 1M
+    #[arg(short = 'n', long, value_parser = count)]
     count: u64,
     #[command(flatten)]
     seed: SeedArg,
@@ -62,48 +61,13 @@ impl Details for Seed {
 
 impl Generate {
     pub fn run(self) -> Result<Exit> {
+        let Self { count, clues, symmetry, min_guesses, kind, patience, .. } = self;
+        let (recipe, seed) = (Recipe { clues, symmetry, min_guesses, kind }, self.seed.or_random());
         let mut run = Run::new(&self.run)?;
-        let clues = self.clues.clone();
-        let recipe = Recipe {
-            clues,
-            symmetry: self.symmetry,
-            min_guesses: self.min_guesses,
-            kind: self.kind,
-        };
-        recipe.check(run.engine.backend())?;
-        let mut output = run.open_output(self.output.path.as_deref())?;
-        run.open_report(&self.run)?;
-        write_main(&mut output, b"puzzle,solution\n")?;
-
-        let seed = self.seed.or_random();
-        let order = Order::new(recipe, seed, self.count, run.threads, self.patience);
-        let (progress, is_over) = (run.progress(Some(self.count)), AtomicBool::new(false));
-        let new_worker = || {
-            let mut batches = order.batches(run.engine.clone(), |made| {
-                progress.show_puzzles(made, made);
-                !is_over.load(Relaxed)
-            });
-            move |made: &mut Vec<Generated>| {
-                let (number, batch) = batches.next()?;
-                Some((number, batch.map(|puzzles| *made = puzzles).map_err(Into::into)))
-            }
-        };
-        let (mut csv, mut tally) = (CsvBuffer::new(self.output.blank), Tally::default());
-        ordered::run(run.threads, Vec::new, new_worker, |made| {
-            csv.clear();
-            for (Generated { puzzle, solution }, _) in made.iter().zip(tally.rows..self.count) {
-                csv.grid(puzzle).grid(solution).end_row();
-                tally.rows += 1;
-            }
-            tally.bytes += csv.as_bytes().len() as u64;
-            let written = write_main(&mut output, csv.as_bytes());
-            let is_full = tally.rows == self.count;
-            is_over.store(is_full || written.is_err(), Relaxed);
-            written
-                .map(|()| if is_full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        })?;
-        drop(progress);
-        run.finish(&tally, &Seed { seed }, [output])?;
-        Ok(Exit::Success)
+        let (mut output, _) = run.open_outputs(&self.output, None)?;
+        let summary = run
+            .pipeline()
+            .generate(&GenerateOptions { recipe, count, seed, patience }, &mut output)?;
+        run.finish(&Report { summary, details: Seed { seed } }, [output])
     }
 }

@@ -1,6 +1,5 @@
 //! What `bench` and `compare` share: their datasets, and how other solvers are run.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -52,11 +51,4 @@ pub fn datasets(
     let datasets = files.iter().map(open).collect::<Result<Vec<_>, _>>()?;
     datasets.iter().filter_map(Dataset::warning).for_each(tell);
     Ok(datasets)
-}
-
-/// The flags that make `sudoku-batch solve` read a file as [`datasets`] did.
-pub fn file_flags(columns: &ColumnArgs) -> Vec<OsString> {
-    let flags = [("--column", &columns.column), ("--answers", &columns.answers)];
-    let given = |(flag, value): (_, &Option<String>)| Some(format!("{flag}={}", value.as_ref()?));
-    flags.into_iter().filter_map(given).map(OsString::from).collect()
 }

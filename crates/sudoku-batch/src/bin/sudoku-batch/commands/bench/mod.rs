@@ -15,10 +15,11 @@ use sudoku_core::{Backend, BackendError, Engine};
 use sudoku_io::printable;
 
 use self::inputs::CommandArgs;
-use crate::args::{ColumnArgs, cores, seconds, thread_count};
+use crate::args::{ColumnArgs, cores};
 use crate::files::{Files, finish_all, print, to_json};
-use crate::pipeline::Progress;
+use crate::progress::Progress;
 use crate::signals::{say_on_signal, stop_if_signalled};
+use crate::values::{seconds, thread_count};
 use crate::{Exit, tell};
 
 /// Measure throughput, on the built-in suite or on your files
@@ -147,7 +148,7 @@ impl Bench {
         let default_threads = if commands.is_empty() { cores() } else { 1 };
         Ok(Plan {
             binary: std::env::current_exe().context("cannot find this program's own file")?,
-            file_flags: inputs::file_flags(&self.columns),
+            file_flags: self.columns.to_flags(),
             backends: self.backends()?,
             threads: if self.threads.is_empty() {
                 vec![default_threads]

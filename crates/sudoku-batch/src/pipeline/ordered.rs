@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Result, anyhow};
+use crate::error::{Error, Result};
 
 /// A job's number, counted from 0 without gaps, and whether it could be done.
 pub type Done = (u64, Result<()>);
@@ -15,37 +15,50 @@ pub type Done = (u64, Result<()>);
 struct Queue<T> {
     finished: BTreeMap<u64, (T, Result<()>)>,
     next_due: u64,
-    /// The buffers that no job holds. A worker waits for one, so a slow consumer slows the reader.
+    /// The buffers that no job holds, and how many more may be made. A worker waits for one, so a
+    /// slow consumer slows the reader.
     spare: Vec<T>,
+    unmade: usize,
     ending: Option<Result<()>>,
 }
 
 /// Runs a worker from `new_worker` on each thread, until one has no job left, a job fails, or
-/// `commit` breaks. A worker fills a buffer from `new_buffer`, which `commit` then receives.
-pub fn run<T: Send, W: FnMut(&mut T) -> Option<Done>>(
+/// `commit` breaks. A worker fills a buffer, which `commit` then receives. At most `window` jobs
+/// are begun and not yet committed.
+pub fn run<T: Default + Send, W: FnMut(&mut T) -> Option<Done>>(
     threads: usize,
-    new_buffer: impl Fn() -> T,
+    window: usize,
     new_worker: impl Fn() -> W + Sync,
     commit: impl FnMut(&mut T) -> Result<ControlFlow<()>> + Send,
 ) -> Result<()> {
-    let spare = (0..2 * threads + 2).map(|_| new_buffer()).collect();
-    let queue = Mutex::new(Queue { finished: BTreeMap::new(), next_due: 0, spare, ending: None });
+    let queue = Mutex::new(Queue {
+        finished: BTreeMap::new(),
+        next_due: 0,
+        spare: Vec::new(),
+        unmade: window,
+        ending: None,
+    });
     let (changed, commit) = (Condvar::new(), Mutex::new(commit));
 
     let work = || {
         let _release_others = OnPanic(|| {
-            lock(&queue).ending = Some(Err(anyhow!("a worker panicked")));
+            lock(&queue).ending = Some(Err(Error::Cancelled));
             changed.notify_all();
         });
         let mut worker = new_worker();
         loop {
-            let must_wait = |queue: &mut Queue<T>| queue.spare.is_empty() && queue.ending.is_none();
+            let must_wait = |queue: &mut Queue<T>| {
+                queue.spare.is_empty() && queue.unmade == 0 && queue.ending.is_none()
+            };
             let mut state =
                 changed.wait_while(lock(&queue), must_wait).unwrap_or_else(PoisonError::into_inner);
-            let Some(mut buffer) = state.spare.pop().filter(|_| state.ending.is_none()) else {
+            if state.ending.is_some() {
                 return;
-            };
+            }
+            let spare = state.spare.pop();
+            state.unmade -= usize::from(spare.is_none());
             drop(state);
+            let mut buffer = spare.unwrap_or_default();
             let Some((number, result)) = worker(&mut buffer) else {
                 lock(&queue).spare.push(buffer);
                 return changed.notify_all();
@@ -113,11 +126,18 @@ mod tests {
             if buffer.is_multiple_of(7) {
                 std::thread::yield_now();
             }
-            Some((*buffer, if *buffer >= failing { Err(anyhow!("job {buffer}")) } else { Ok(()) }))
+            Some((
+                *buffer,
+                if *buffer >= failing {
+                    Err(Error::Refused(format!("job {buffer}")))
+                } else {
+                    Ok(())
+                },
+            ))
         };
         let result = run(
             threads,
-            || 0,
+            2 * threads + 2,
             || worker,
             |&mut number| {
                 let in_flight = next.load(SeqCst).min(500) - number;

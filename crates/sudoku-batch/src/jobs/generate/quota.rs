@@ -1,16 +1,16 @@
-//! Shares out the attempts for a number of puzzles among a caller's threads.
+//! Shares out the attempts for a number of puzzles among threads.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{GenerateError, Generated, Recipe};
-use crate::Engine;
+use sudoku_core::Engine;
+use sudoku_core::generate::{GenerateError, Generated, Recipe};
 
-/// An order for some puzzles, which any number of threads can fill together.
+/// The puzzles still to be made, which any number of threads work on together.
 ///
 /// The puzzles are the first `count` of the batches taken in the order of their numbers. They
 /// depend only on the recipe and the seed.
-pub struct Order {
+pub struct Quota {
     recipe: Recipe,
     seed: u64,
     count: u64,
@@ -26,8 +26,8 @@ struct Ledger {
     made: u64,
 }
 
-impl Order {
-    /// `threads` only guides the size of a batch. The order fails when a thread has worked for
+impl Quota {
+    /// `threads` only guides the size of a batch. It fails when a thread has worked for
     /// `patience` and nobody has made a puzzle meanwhile.
     pub fn new(recipe: Recipe, seed: u64, count: u64, threads: usize, patience: Duration) -> Self {
         Self {

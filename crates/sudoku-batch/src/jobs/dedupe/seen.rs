@@ -2,10 +2,11 @@
 
 use std::hash::BuildHasher;
 
-use anyhow::{Context, Result};
 use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use sudoku_core::Grid;
+
+use crate::error::{Error, Result};
 
 /// All 81 cells, two to a byte.
 type Cells = [u8; 41];
@@ -58,12 +59,9 @@ impl Seen {
                 Some(First { index, line: self.lines[index] })
             }
             Entry::Vacant(entry) => {
-                let index = self
-                    .cells
-                    .len()
-                    .try_into()
-                    .ok()
-                    .context("more than the limit of 4 billion distinct puzzles")?;
+                let index = self.cells.len().try_into().map_err(|_| {
+                    Error::Refused("more than the limit of 4 billion distinct puzzles".into())
+                })?;
                 entry.insert((key.hash, index));
                 self.cells.push(key.cells);
                 self.lines.push(line);

@@ -1,0 +1,17 @@
+//! The jobs, one to a file. Each says which rows to keep and which columns to add.
+
+mod attribute;
+mod augment;
+mod check;
+mod dedupe;
+mod generate;
+mod select;
+mod solve;
+
+pub use self::attribute::Attribute;
+pub use self::augment::Augmented;
+pub use self::check::{AnswerCounts, Bar, Histogram, Profile};
+pub use self::dedupe::{DedupeOptions, Deduped};
+pub use self::generate::GenerateOptions;
+pub use self::select::{Condition, Filter, Sample, SampleSize, SelectOptions, Selected};
+pub use self::solve::SolveOptions;
