@@ -2,18 +2,21 @@
 
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use numpy::PyReadwriteArray2;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
-use sudoku_core::generate::{ClueSymmetry, Order, Recipe};
+use sudoku_batch::{GenerateOptions, Pipeline};
+use sudoku_core::generate::{ClueSymmetry, Recipe};
 use sudoku_core::{Engine, Grid};
-use sudoku_io::{Answer, Cause, Notes, ReadOptions, Reader, column_names};
+use sudoku_io::{
+    Answer, Batch, Cause, Destination, Encoder, Piece, Plan, ReadOptions, Reader, Value,
+};
 
-use crate::parallel::{on_threads, thread_count};
+use crate::parallel::{interruptible, thread_count};
 use crate::source::encode;
 
 fn value_error(error: impl ToString) -> PyErr {
@@ -35,47 +38,74 @@ pub fn read(
     column: Option<String>,
     answers: Option<String>,
 ) -> PyResult<(Bound<'_, PyDict>, Vec<String>)> {
-    let reader =
-        py.detach(|| Reader::open(path, &ReadOptions { column, answers })).map_err(read_error)?;
+    let reader = py
+        .detach(|| Reader::open(path, &ReadOptions { column, answers, ..ReadOptions::default() }))
+        .map_err(read_error)?;
     let layout = reader.layout();
-    let own = layout.grid_columns();
-    let mut names = layout.other_columns();
-    let mut lists: Vec<_> = (0..own.len() + names.len()).map(|_| PyList::empty(py)).collect();
+    let mut plan = Plan::of_puzzles();
+    if layout.has_answers() {
+        plan.add("solution", sudoku_io::ColumnType::Grid);
+    }
+    plan.add_others(layout).settle(None);
+    let lists: Vec<_> = plan.columns.iter().map(|_| PyList::empty(py)).collect();
     let text = |bytes: &[u8]| PyString::new(py, &String::from_utf8_lossy(bytes));
     let grid = |grid: &Grid| text(&encode(grid, true));
 
-    let (mut batches, mut count, mut notes) = (reader.batches(), 0, Notes::default());
+    let (mut batches, mut warnings) = (reader.batches(), Vec::new());
     while let Some(rows) = py.detach(|| batches.next()).transpose().map_err(read_error)? {
         py.check_signals()?;
-        notes.add(rows.notes());
+        warnings.extend(rows.surplus().iter().map(|(_, what)| format!("{what} has no column")));
         for row in rows.iter() {
             let answer = layout.has_answers().then(|| match row.answer() {
                 Answer::None => None,
                 Answer::Grid(answer) => Some(grid(answer)),
-                Answer::Unreadable(answer) => Some(text(answer)),
+                Answer::Unreadable(answer) => Some(text(&answer.text())),
             });
-            let puzzle = Some(row.puzzle().map_or_else(|bad| text(bad.text), grid));
+            let puzzle = Some(row.puzzle().map_or_else(|bad| text(&bad.text), grid));
             let mut values = [puzzle]
                 .into_iter()
                 .chain(answer)
-                .chain(row.others().map(|value| Some(text(value))));
+                .chain(row.others().map(|value| Some(text(&value))));
             lists.iter().try_for_each(|list| list.append(values.next().flatten()))?;
-            for surplus in values {
-                names.push(format!("column_{}", lists.len() + 1));
-                lists.push(PyList::new(
-                    py,
-                    (0..count).map(|_| None).chain([surplus]).collect::<Vec<_>>(),
-                )?);
-            }
-            count += 1;
         }
     }
+    let count = lists[0].len() as u64;
+    if let Some(declared) = layout.declared_rows.filter(|&declared| declared != count) {
+        warnings.push(format!("the count line says {declared} rows, but the file has {count}"));
+    }
     let columns = PyDict::new(py);
-    column_names(own, &names)
-        .into_iter()
-        .zip(lists)
-        .try_for_each(|(name, list)| columns.set_item(name, list))?;
-    Ok((columns, reader.warnings(&notes, count as u64)))
+    for (planned, list) in plan.columns.iter().zip(lists) {
+        columns.set_item(&planned.column.name, list)?;
+    }
+    Ok((columns, warnings))
+}
+
+/// Collects each row's puzzle and solution.
+#[derive(Clone)]
+struct Pairs {
+    as_text: bool,
+    cells: Vec<u8>,
+}
+
+impl Encoder for Pairs {
+    fn encode(&self, batch: &Batch, piece: &mut Piece) -> Result<(), sudoku_io::Error> {
+        for value in (0..batch.len()).flat_map(|row| batch.added.iter().map(move |of| of(row))) {
+            let grid = if let Value::Grid(grid) = value { grid } else { &Grid::EMPTY };
+            piece.bytes.extend(encode(grid, self.as_text));
+        }
+        Ok(())
+    }
+}
+
+impl Destination for Pairs {
+    fn start(&mut self, _: Plan) -> Result<Arc<dyn Encoder>, sudoku_io::Error> {
+        Ok(Arc::new(self.clone()))
+    }
+
+    fn write(&mut self, piece: &mut Piece) -> Result<(), sudoku_io::Error> {
+        self.cells.append(&mut piece.bytes);
+        Ok(())
+    }
 }
 
 #[pyfunction]
@@ -115,32 +145,17 @@ pub fn generate(
         .zip(solutions.as_slice_mut()?.as_chunks_mut().0);
     // Making a puzzle is about a hundred times the work of solving it.
     let threads = thread_count(threads, 100 * rows.len());
-    let order = Order::new(
-        recipe,
-        seed,
-        rows.len() as u64,
-        threads,
-        Duration::try_from_secs_f64(patience).map_err(value_error)?,
-    );
-    let batches = Mutex::new(Vec::new());
-    on_threads(py, threads, |keep_going| {
-        for batch in order.batches(Engine::default(), |_| keep_going()) {
-            let has_failed = batch.1.is_err();
-            batches.lock().unwrap_or_else(PoisonError::into_inner).push(batch);
-            if has_failed {
-                break;
-            }
-        }
-    })?;
-
-    let mut batches = batches.into_inner().unwrap_or_else(PoisonError::into_inner);
-    batches.sort_by_key(|&(number, _)| number);
-    let batches = batches.into_iter().map(|(_, batch)| batch).collect::<Result<Vec<_>, _>>();
-    for ((puzzle, solution), made) in rows.zip(
-        batches.map_err(|error| PyRuntimeError::new_err(error.to_string()))?.into_iter().flatten(),
-    ) {
-        (*puzzle, *solution) =
-            (encode(&made.puzzle, as_text), encode(&made.solution.unwrap_or_default(), as_text));
+    let patience = Duration::try_from_secs_f64(patience).map_err(value_error)?;
+    let options = GenerateOptions { recipe, count: rows.len() as u64, seed, patience };
+    let mut pairs = Pairs { as_text, cells: Vec::new() };
+    interruptible(py, |is_cancelled| {
+        Pipeline::new(Engine::default(), threads)
+            .cancel_when(is_cancelled)
+            .generate(&options, &mut pairs)
+    })?
+    .map_err(|error| PyRuntimeError::new_err(error.to_string()))?;
+    for ((puzzle, solution), made) in rows.zip(pairs.cells.as_chunks::<81>().0.chunks(2)) {
+        (*puzzle, *solution) = (made[0], made[1]);
     }
     Ok(())
 }

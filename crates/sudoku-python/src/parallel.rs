@@ -82,3 +82,27 @@ pub fn for_each<J, W: FnMut(J)>(
         }
     })
 }
+
+/// Runs `job` without the GIL. It should return soon after its argument gives true.
+pub fn interruptible<T: Send>(
+    py: Python,
+    job: impl FnOnce(&(dyn Fn() -> bool + Sync)) -> T + Send,
+) -> PyResult<T> {
+    let (is_cancelled, caller) = (AtomicBool::new(false), thread::current());
+    let result = Mutex::new(None);
+    thread::scope(|scope| {
+        let worker = scope.spawn(|| {
+            let made = job(&|| is_cancelled.load(Relaxed));
+            *result.lock().unwrap_or_else(PoisonError::into_inner) = Some(made);
+            caller.unpark();
+        });
+        loop {
+            py.detach(|| thread::park_timeout(SIGNAL_INTERVAL));
+            if let Some(made) = result.lock().unwrap_or_else(PoisonError::into_inner).take() {
+                return Ok(made);
+            }
+            py.check_signals().inspect_err(|_| is_cancelled.store(true, Relaxed))?;
+            assert!(!worker.is_finished() || result.lock().is_ok_and(|made| made.is_some()));
+        }
+    })
+}
