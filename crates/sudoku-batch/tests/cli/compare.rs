@@ -169,7 +169,7 @@ fn a_command_that_fails_hangs_or_spoils_its_input_is_an_error() {
     error("no-such-program", "").says("`no-such-program`");
     error("./spoils {}", "").says("changed its input");
     error("sleep 600", "--timeout 2").says("did not finish 1 puzzle in 2.00 s");
-    error("sleep 600", "--time 5").says("did not finish a run on in.csv");
+    error("sleep 600", "--time 8").says("did not finish a run on in.csv");
 }
 
 #[test]

@@ -189,7 +189,8 @@ impl<'a> Referee<'a> {
             }
             Run::Cut(seconds) if side == NEW && self.is_hang(seconds) => {
                 return Err(self.runners[NEW].program.error(format!(
-                    "did not finish a run on {} in {}, though no run of OLD took over {}",
+                    "did not finish a run on {} in {}, though no run of OLD took over {}. \
+                     If the puzzles differ that much, raise --time",
                     contest.dataset.name(),
                     duration(seconds),
                     duration(self.longest_old_run)
@@ -202,8 +203,7 @@ impl<'a> Referee<'a> {
 
     /// Whether a run that was cut after so many seconds was more than unlucky to be the last.
     fn is_hang(&self, seconds: f64) -> bool {
-        let is_long = seconds >= (self.time.as_secs_f64() / 4.0).max(1.0);
-        is_long && self.longest_old_run > 0.0 && seconds >= 10.0 * self.longest_old_run
+        self.longest_old_run > 0.0 && seconds >= (10.0 * self.longest_old_run).max(1.0)
     }
 
     /// This also tells an old program with a fault, which the new one may have fixed, from one that
