@@ -8,12 +8,12 @@ use crate::report::{Sample, Scope, Subject, Timing};
 use crate::sizing::{Sizes, Sizing};
 use crate::statistics::FEWEST_SAMPLES;
 
-/// A process may overrun its budget by this much before it is stopped, so that a last run which
-/// was expected to fit is not lost to a slow spell.
+/// A timing may overrun its budget by half of this to get the fewest samples. A process is stopped
+/// only after all of it, so that a last run which was expected to fit survives a slow spell.
 const GRACE: Duration = Duration::from_millis(500);
 
 /// A budget is planned as this many runs: the fewest samples, and the smaller runs before them.
-const PLANNED_RUNS: f64 = 9.0;
+const PLANNED_RUNS: f64 = 10.0;
 
 /// The time for one timing, in seconds.
 #[derive(Clone, Copy)]
@@ -72,8 +72,8 @@ impl<'a> Series<'a> {
         let solving = (last.sample.seconds - startup).max(0.0);
         let expected = startup + solving * size as f64 / self.sizing.size() as f64;
         let needs_more = self.taken.len() < FEWEST_SAMPLES || size != self.sizing.size();
-        self.spent + expected <= self.budget.aim
-            || (needs_more && self.timed + expected <= self.budget.ceiling)
+        let ceiling = self.budget.ceiling + GRACE.as_secs_f64() / 2.0;
+        self.spent + expected <= self.budget.aim || (needs_more && self.timed + expected <= ceiling)
     }
 
     pub fn take_sample(&mut self) -> Result<()> {
@@ -83,8 +83,8 @@ impl<'a> Series<'a> {
             self.taken.clear();
         }
         self.sizing = sizing;
-        let time_left = Duration::from_secs_f64((self.budget.ceiling - self.timed).max(0.0));
-        let deadline = started + time_left + GRACE;
+        let time_left = self.budget.ceiling + GRACE.as_secs_f64() - self.timed;
+        let deadline = started + Duration::from_secs_f64(time_left.max(0.0));
         let taken = self.sampler.sample(sizing.size(), deadline)?;
         self.timed += taken.sample.seconds;
         if is_first && taken.abandoned == 0 {

@@ -16,7 +16,7 @@ use crate::Exit;
 use crate::args::{ColumnArgs, random_seed};
 use crate::files::{Files, finish_all, print, to_json};
 use crate::progress::Progress;
-use crate::signals::{say_on_signal, stop_if_signalled};
+use crate::signals::say_on_signal;
 use crate::values::{percent, seconds, thread_count};
 
 /// Test whether NEW is wrong, or slower than OLD
@@ -83,7 +83,6 @@ impl Compare {
         if let Some(json) = &mut json {
             json.write(to_json(&comparison)?.as_bytes())?;
         }
-        stop_if_signalled();
         finish_all(json)?;
         if !files.writes_stdout() {
             print(&comparison.markdown())?;

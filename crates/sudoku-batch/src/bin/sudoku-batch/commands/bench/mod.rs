@@ -18,7 +18,7 @@ use self::inputs::CommandArgs;
 use crate::args::{ColumnArgs, cores};
 use crate::files::{Files, finish_all, print, to_json};
 use crate::progress::Progress;
-use crate::signals::{say_on_signal, stop_if_signalled};
+use crate::signals::say_on_signal;
 use crate::values::{seconds, thread_count};
 use crate::{Exit, tell};
 
@@ -123,7 +123,6 @@ impl Bench {
         for (output, render) in &mut exports {
             output.write(render(&report)?.as_bytes())?;
         }
-        stop_if_signalled();
         finish_all(exports.into_iter().map(|(output, _)| output))?;
         if !self.quiet && !files.writes_stdout() {
             print(&export::terminal(&report))?;
