@@ -23,8 +23,8 @@ pub enum Error {
     #[error("{}", .0.iter().map(Mistake::to_string).collect::<Vec<_>>().join("; "))]
     Mistakes(Vec<Mistake>),
     /// A position's digits have no solution, and without its puzzle there is no telling which
-    /// were given. If only one is wrong, it is among these suspects.
-    #[error("the digits have no solution, so {}", describe_suspects(.0))]
+    /// were given. If the givens are right and only one entry is wrong, it is among these.
+    #[error("the digits have no solution: {}", describe_suspects(.0))]
     WrongDigit(Vec<Candidate>),
     /// The stop check returned true.
     #[error("stopped before the end")]
@@ -53,14 +53,12 @@ impl Mistake {
 fn describe_suspects(suspects: &[Candidate]) -> String {
     let entries: Vec<String> =
         suspects.iter().map(|each| format!("{}={}", each.cell, each.digit)).collect();
-    let verdict = match entries.as_slice() {
-        [] => "at least two of them are wrong".to_owned(),
-        [entry] => format!("one is wrong: {entry}, unless there are several mistakes"),
-        _ => {
-            format!("one is wrong: one of {}, unless there are several mistakes", entries.join(" "))
-        }
-    };
-    format!("{verdict} (the original puzzle would show which)")
+    let premise = "if the givens are right and only one entry is wrong, it is";
+    match entries.as_slice() {
+        [] => "a given is wrong, or several entries are".to_owned(),
+        [entry] => format!("{premise} {entry}"),
+        _ => format!("{premise} one of {}", entries.join(" ")),
+    }
 }
 
 /// The only solution that the search of `puzzle` found.

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use sudoku_core::Grid;
 
-use crate::board::Board;
 use crate::chains::Stopped;
-use crate::cpu::accelerated;
 use crate::error::unique_solution;
-use crate::solver::{ORDER_FREE, Solver};
+use crate::solver::Solver;
+use crate::step::Move;
 use crate::{Difficulty, Error, Rating, Technique};
 
 /// A puzzle's numbers on the Sudoku Explainer scale.
@@ -29,6 +28,19 @@ impl Rated {
     /// The name for `er`'s stretch of the scale.
     pub fn difficulty(&self) -> Difficulty {
         self.er.difficulty()
+    }
+
+    /// Takes account of the next step.
+    fn count(&mut self, step: &Move) {
+        if step.rating > self.er {
+            (self.er, self.technique) = (step.rating, step.technique);
+        }
+        if self.ed == Rating::MIN {
+            self.ed = step.rating;
+        }
+        if self.ep == Rating::MIN && step.placement.is_some() {
+            self.ep = self.er;
+        }
     }
 }
 
@@ -89,11 +101,7 @@ impl Rater {
     /// Uniqueness is taken on trust. Without it the result means nothing, and may take long.
     pub fn rate_solved(&mut self, puzzle: &Grid, solution: &Grid) -> Result<Verdict, Error> {
         let solver = &mut *self.solver;
-        let is_solution = accelerated!(solver.context.cpu, simd => {
-            solver.board = Board::new(simd, puzzle, solution);
-            solution.solves(puzzle)
-        });
-        if !is_solution {
+        if !solver.start(puzzle, solution) {
             return Err(Error::WrongSolution);
         }
         let zero = Rating::MIN;
@@ -104,24 +112,17 @@ impl Rater {
             let Some(first) = solver.moves.first().filter(|first| first.rating <= self.max) else {
                 return Ok(Verdict::Above);
             };
-            if first.rating > rated.er {
-                (rated.er, rated.technique) = (first.rating, first.technique);
+            rated.count(first);
+            // After the first placement only the hardest step matters, not the order of the rest.
+            if rated.ep == zero || rated.er < Technique::HiddenSingle.base_rating() {
+                solver.apply(1);
+            } else if solver.hurry(rated.er) {
+                settled = rated.er;
+            } else {
+                break;
             }
-            if rated.ed == zero {
-                rated.ed = first.rating;
-            }
-            if rated.ep == zero && first.placement.is_some() {
-                rated.ep = rated.er;
-            }
-            // After the first placement only the hardest step matters, not the order of easy ones.
-            let is_free = rated.ep > zero && first.rating <= ORDER_FREE;
-            solver.apply(if is_free { solver.moves.len() } else { 1 });
             if !solver.board.keeps_solution() {
                 return Err(Error::Multiple);
-            }
-            if rated.ep > zero && rated.er >= Technique::HiddenSingle.base_rating() {
-                settled = rated.er;
-                solver.settle(settled);
             }
         }
         Ok(Verdict::Rated(rated))

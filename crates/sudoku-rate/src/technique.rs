@@ -42,8 +42,6 @@ techniques! {
     HiddenSingle = "hidden-single", 12;
     /// Pointing that leaves a hidden single.
     DirectPointing = "direct-pointing", 17;
-    /// Claiming that leaves a hidden single. Direct pointing always finds the digit first.
-    DirectClaiming = "direct-claiming", 19;
     /// A hidden pair that leaves a hidden single.
     DirectHiddenPair = "direct-hidden-pair", 20;
     /// A cell's only candidate.

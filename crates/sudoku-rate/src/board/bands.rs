@@ -3,7 +3,7 @@
 //! Masks are in octal, where a figure is the three cells that a row shares with a box.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x32, u32x8};
+use fearless_simd::{u8x32, u32x4, u32x8};
 
 use super::{Cells, Layers};
 
@@ -14,22 +14,18 @@ pub(crate) const PAIRS: usize = 5;
 
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, layers: &Layers, pair: usize) -> Bands<S> {
-    join(simd, [layers.0[2 * pair], layers.0[2 * pair + 1]])
+    Bands::load_array_ref(simd, &bytemuck::cast_ref::<_, [_; PAIRS]>(&layers.0)[pair])
 }
 
 #[inline(always)]
 pub(crate) fn store<S: Simd>(layers: &mut Layers, pair: usize, bands: Bands<S>) {
-    [layers.0[2 * pair], layers.0[2 * pair + 1]] = split(bands);
+    bands.store_array(&mut bytemuck::cast_mut::<_, [_; PAIRS]>(&mut layers.0)[pair]);
 }
 
+/// The same cells in both halves.
 #[inline(always)]
-pub(crate) fn join<S: Simd>(simd: S, cells: [Cells; 2]) -> Bands<S> {
-    Bands::load_array(simd, bytemuck::cast(cells.map(|cells| cells.0)))
-}
-
-#[inline(always)]
-fn split<S: Simd>(bands: Bands<S>) -> [Cells; 2] {
-    bytemuck::cast::<_, [u128; 2]>(bands.to_array()).map(Cells)
+pub(crate) fn splat<S: Simd>(simd: S, cells: Cells) -> Bands<S> {
+    Bands::block_splat(u32x4::load_array(simd, bytemuck::cast(cells)))
 }
 
 /// The cells that are in either half.
@@ -45,7 +41,11 @@ pub(crate) fn other_bands<S: Simd>(bands: Bands<S>) -> Bands<S> {
     const fn rotation(steps: usize) -> [u8; 32] {
         let (mut indices, mut byte) = ([0; 32], 0);
         while byte < 32 {
-            indices[byte] = if byte % 16 < 12 { (byte % 16 + 4 * steps) % 12 } else { 15 } as u8;
+            // The empty lane is the last, or on a big-endian CPU the first.
+            let first = if cfg!(target_endian = "big") { 4 } else { 0 };
+            let offset = (byte + 16 - first) % 16;
+            indices[byte] =
+                if offset < 12 { first + (offset + 4 * steps) % 12 } else { byte % 16 } as u8;
             byte += 1;
         }
         indices

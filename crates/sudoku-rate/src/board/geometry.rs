@@ -11,6 +11,8 @@
 use std::fmt;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, Sub, SubAssign};
 
+use bytemuck::{Pod, Zeroable};
+
 /// The numbers of the set bits of a small mask, ascending: digits, houses or places in a house.
 #[inline(always)]
 pub(crate) fn bits(mask: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
@@ -138,7 +140,7 @@ impl House {
 
     /// The cell at a place, counted in reading order.
     #[inline(always)]
-    pub fn cell(self, place: usize) -> Cell {
+    pub const fn cell(self, place: usize) -> Cell {
         TABLES.members[self.slot()][place % 16]
     }
 
@@ -156,7 +158,8 @@ impl fmt::Display for House {
 }
 
 /// A set of cells. It iterates in reading order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Cells(pub u128);
 
 impl Cells {

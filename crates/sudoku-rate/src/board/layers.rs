@@ -104,14 +104,27 @@ impl Layers {
     }
 
     #[inline(always)]
-    pub fn and(mut self, other: &Self) -> Self {
-        (0..10).for_each(|digit| self[digit] &= other[digit]);
-        self
+    pub fn and(self, other: &Self) -> Self {
+        self.zip(other, |a, b| a & b)
     }
 
     #[inline(always)]
-    pub fn without(mut self, other: &Self) -> Self {
-        (0..10).for_each(|digit| self[digit] -= other[digit]);
+    pub fn with(self, other: &Self) -> Self {
+        self.zip(other, |a, b| a | b)
+    }
+
+    #[inline(always)]
+    pub fn without(self, other: &Self) -> Self {
+        self.zip(other, |a, b| a & !b)
+    }
+
+    /// Works on words, because the compiler does not vectorise 128-bit numbers.
+    #[inline(always)]
+    fn zip(mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        let words: &mut [u64; 20] = bytemuck::cast_mut(&mut self.0);
+        for (word, &other) in words.iter_mut().zip(bytemuck::cast_ref::<_, [u64; 20]>(&other.0)) {
+            *word = combine(*word, other);
+        }
         self
     }
 }

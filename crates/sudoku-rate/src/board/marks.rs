@@ -1,6 +1,63 @@
 //! The candidates seen from each cell and each house.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x32};
+
 use super::{Candidate, Cell, Cells, Digit, Digits, House, Layers, bits};
+
+/// For each lane, the byte and the bit of a [`Cells`] to fetch. A zero bit fetches nothing.
+type Picks = [[u8; 32]; 2];
+
+/// For each place, that cell of every house.
+const PLACES: [Picks; 9] = {
+    let (mut picks, mut turn) = ([[[0; 32]; 2]; 9], 0);
+    while turn < 9 * 27 {
+        let (place, house) = (turn / 27, turn % 27);
+        let slot = House(house as u8).cell(place).slot();
+        (picks[place][0][house], picks[place][1][house]) = (slot as u8 / 8, 1 << (slot % 8));
+        turn += 1;
+    }
+    picks
+};
+
+/// For each band, its cells.
+const BANDS: [Picks; 3] = {
+    let (mut picks, mut slot) = ([[[0; 32]; 2]; 3], 0);
+    while slot < 96 {
+        picks[slot / 32][0][slot % 32] = slot as u8 / 8;
+        picks[slot / 32][1][slot % 32] = 1 << (slot % 8);
+        slot += 1;
+    }
+    picks
+};
+
+/// A byte for each lane: 1 if `cells` has the picked cell, and 0 if not.
+#[inline(always)]
+fn pick<S: Simd>(simd: S, cells: Cells, [bytes, bits]: &Picks) -> u8x32<S> {
+    let cells = u8x32::block_splat(u8x16::load_array(simd, cells.0.to_le_bytes()));
+    let picked = cells.swizzle_dyn_within_blocks(u8x32::load_array_ref(simd, bytes));
+    (picked & u8x32::load_array_ref(simd, bits)).min(1)
+}
+
+/// A mask of nine bits for each lane, whose bit `index` is that lane of `bit(index)`.
+#[inline(always)]
+fn gather<S: Simd>(bit: impl Fn(usize) -> u8x32<S>) -> [u16; 32] {
+    let mut low = bit(7);
+    for index in (0..7).rev() {
+        low = low + low + bit(index);
+    }
+    let (first, second) = low.interleave(bit(8));
+    bytemuck::cast::<_, [u16; 32]>([first.to_array(), second.to_array()]).map(u16::from_le)
+}
+
+/// For each house, a bit for each of its places that is among `cells`.
+#[inline(always)]
+pub(crate) fn places_of<S: Simd>(simd: S, cells: Cells) -> [u16; House::SLOTS] {
+    gather(
+        #[inline(always)]
+        |place| pick(simd, cells, &PLACES[place]),
+    )
+}
 
 /// A set of candidates, with each cell's digits and each house's places at hand.
 #[derive(Clone, Debug)]
@@ -22,17 +79,23 @@ impl Default for Marks {
 impl Marks {
     pub fn new(candidates: &Layers) -> Self {
         let mut marks = Self::default();
-        marks.update(candidates);
+        marks.toggle_all(candidates.iter());
         marks
     }
 
-    /// Makes these the candidates, at a cost that grows with the number that differ.
+    /// Makes these the candidates.
     #[inline(always)]
-    pub fn update(&mut self, candidates: &Layers) {
-        for digit in 0..9 {
-            for cell in self.candidates[digit] ^ candidates[digit] {
-                self.toggle(cell, digit);
+    pub fn set<S: Simd>(&mut self, simd: S, candidates: &Layers) {
+        for (digit, places) in self.places.iter_mut().enumerate() {
+            if self.candidates[digit] != candidates[digit] {
+                *places = places_of(simd, candidates[digit]);
             }
+        }
+        for (picks, digits) in BANDS.iter().zip(self.digits.as_chunks_mut::<32>().0) {
+            *digits = gather(
+                #[inline(always)]
+                |digit| pick(simd, candidates[digit], picks),
+            );
         }
         (self.candidates, self.empty) = (*candidates, candidates.cells());
     }

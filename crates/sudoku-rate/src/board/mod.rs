@@ -10,7 +10,7 @@ use sudoku_core::Grid;
 
 pub(crate) use self::geometry::{ALL_DIGITS, Cell, Cells, Digit, Digits, House, Houses, bits};
 pub(crate) use self::layers::{Candidate, Layers};
-pub(crate) use self::marks::Marks;
+pub(crate) use self::marks::{Marks, places_of};
 
 /// The candidates of the empty cells, and the solution, which is always among them.
 ///
@@ -39,12 +39,26 @@ impl Board {
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, cells: Cells) {
         self.empty -= cells;
-        let cells = bands::join(simd, [cells; 2]);
+        let cells = bands::splat(simd, cells);
         for pair in 0..bands::PAIRS {
             let placed = bands::load(simd, &self.solution, pair) & cells;
             let left = bands::load(simd, &self.candidates, pair) & !cells;
             bands::store(&mut self.candidates, pair, left & !bands::whole_houses(placed));
         }
+    }
+
+    /// Whether the solution has every digit in every house. The layers say so far sooner than
+    /// [`Grid::solves`].
+    #[inline(always)]
+    pub fn has_valid_solution<S: Simd>(&self, simd: S) -> bool {
+        let mut covered = Layers::NONE;
+        for pair in 0..bands::PAIRS {
+            let cells = bands::load(simd, &self.solution, pair);
+            let whole =
+                bands::whole_boxes(cells) & bands::whole_columns(cells) & bands::whole_rows(cells);
+            bands::store(&mut covered, pair, whole);
+        }
+        Layers::product(ALL_DIGITS, Cells::ALL).without(&covered).is_empty()
     }
 
     /// False only if a step assumed a unique solution and there are several.

@@ -133,12 +133,14 @@ impl<const W: usize> Branch<W> {
                 if self.ons.has(last) {
                     continue;
                 }
-                let members = graph.members[unit] & source;
-                let origin = self.deduce(
-                    Cause::Last(unit),
-                    self.ancestry_of(members - Ids::one(last)) | members,
-                );
-                if self.origins[last] != UNKNOWN {
+                let known = std::mem::replace(&mut self.origins[last], GONE);
+                let mut ancestry = graph.members[unit] & source;
+                for four in graph.member_fours(unit) {
+                    four.iter().for_each(|&parent| ancestry |= self.ancestry(parent));
+                }
+                let origin = self.deduce(Cause::Last(unit), ancestry);
+                if known != UNKNOWN {
+                    self.origins[last] = known;
                     self.clash = Some((Node::on(last), origin));
                     return;
                 }
@@ -191,21 +193,18 @@ impl<const W: usize> Branch<W> {
         }
         let cause = Cause::Lemma(self.lemmas.len() as u16);
         self.lemmas.push((lemma.reason, soil.working.alive));
-        let origin = self.deduce(cause, self.ancestry_of(parents) | parents);
+        let ancestry = parents.iter().fold(parents, |all, parent| all | self.ancestry(parent));
+        let origin = self.deduce(cause, ancestry);
         removals.iter().for_each(|id| self.turn_off(queue, id, origin));
         if lemma.reason.size > 0 {
             self.from_chains |= removals;
         }
     }
 
-    /// The ancestors of some off nodes.
+    /// The ancestors of an off node. A candidate that is gone has none.
     #[inline(always)]
-    fn ancestry_of(&self, parents: Ids<W>) -> Ids<W> {
-        let mut ancestry = Ids::NONE;
-        for parent in parents.iter() {
-            ancestry |= self.ancestries[usize::from(self.origins[parent])];
-        }
-        ancestry
+    fn ancestry(&self, id: Id) -> Ids<W> {
+        self.ancestries[usize::from(self.origins[id])]
     }
 
     #[inline(always)]

@@ -315,12 +315,15 @@ fn agree<const W: usize>(
     reach: impl Fn(Id) -> Ids<W>,
 ) {
     agreed.first_mut(Unit::COUNT).fill(state.alive);
-    for id in state.alive.iter() {
-        let reach = reach(id) - Ids::one(id);
-        for unit in graph.units[id] {
-            agreed[unit] = agreed[unit] & reach;
-        }
-    }
+    state.alive.for_each(
+        #[inline(always)]
+        |id| {
+            let reach = reach(id) - Ids::one(id);
+            for unit in graph.units[id] {
+                agreed[unit] = agreed[unit] & reach;
+            }
+        },
+    );
 }
 
 /// A unit as a source, if its members agree on anything and the scan tries it: the cell of its

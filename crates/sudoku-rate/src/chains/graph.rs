@@ -3,8 +3,11 @@
 //! A [`Graph`] outlives many steps. A [`State`] says which of its candidates are left, in the
 //! puzzle or inside a branch.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u16x32;
+
 use super::ids::{Id, Ids, Node, Table};
-use crate::board::{Candidate, Cell, Digit, House, Layers, Marks, bits};
+use crate::board::{Candidate, Cell, Cells, Digit, House, Layers, Marks, bits};
 use crate::step::Claim;
 
 /// Candidates of which exactly one is true: those of a cell, or those of a digit in a house.
@@ -116,6 +119,20 @@ impl<const W: usize> State<W> {
         self.tallies[unit].without(id).sole()
     }
 
+    /// The cells that have two candidates.
+    #[inline(always)]
+    pub fn twos<S: Simd>(&self, simd: S) -> Cells {
+        let mut cells = 0;
+        for (band, tallies) in
+            self.tallies.first(Unit::CELLS).as_chunks::<32>().0.iter().enumerate()
+        {
+            let sizes =
+                u16x32::load_array(simd, tallies.map(|tally| tally.0)) >> Tally::ONE.ilog2();
+            cells |= u128::from(sizes.simd_eq(2).to_bitmask()) << (32 * band);
+        }
+        Cells(cells)
+    }
+
     /// The number of a unit's members, which is one if it is decided.
     #[inline(always)]
     pub fn size(&self, graph: &Graph<W>, unit: Unit) -> usize {
@@ -143,12 +160,6 @@ impl Neighbours {
         &self.all()[self.in_cell.into()..]
     }
 
-    /// The number of ids that the candidate's cell has.
-    #[inline(always)]
-    pub fn cell_size(&self) -> Id {
-        Id::from(self.in_cell) + 1
-    }
-
     /// All of them, or those in houses only, with up to three repeats at the end.
     #[inline(always)]
     pub fn fours(&self, with_cell: bool) -> &[[Id; 4]] {
@@ -166,6 +177,9 @@ pub(super) struct Graph<const W: usize> {
     /// Each candidate's cell, box, row and column: the order in which links are followed.
     pub units: Box<Table<[Unit; 4], W>>,
     pub members: Box<ByUnit<Ids<W>>>,
+    /// The members again, in order, with the last repeated.
+    member_lists: Box<ByUnit<[Id; 12]>>,
+    sizes: Box<ByUnit<Tally>>,
     pub of_digit: [Ids<W>; 9],
     /// Each candidate's weak links, as a set and in order.
     pub weak: Box<Table<Ids<W>, W>>,
@@ -191,6 +205,7 @@ impl<const W: usize> Graph<W> {
                     Unit::of_house(column, digit),
                 ];
                 for unit in units {
+                    self.member_lists[unit][state.tallies[unit].len()..][..4].fill(id);
                     state.tallies[unit] = state.tallies[unit].with(id);
                     self.members[unit] |= Ids::one(id);
                 }
@@ -201,6 +216,7 @@ impl<const W: usize> Graph<W> {
             }
         }
         state.alive = self.of_digit.iter().fold(Ids::NONE, |all, &ids| all | ids);
+        *self.sizes = state.tallies.clone();
         for id in 0..self.len {
             self.link(marks, id);
         }
@@ -208,24 +224,33 @@ impl<const W: usize> Graph<W> {
 
     #[inline(always)]
     fn link(&mut self, marks: &Marks, id: Id) {
-        let members = self.units[id].iter().fold(Ids::NONE, |all, &unit| all | self.members[unit]);
-        self.weak[id] = members - Ids::one(id);
+        let [cell, square, row, column] = self.units[id].map(|unit| self.members[unit]);
+        self.weak[id] = (cell | square | row | column) - Ids::one(id);
         let (cell, digit) = (self.candidates[id].cell(), self.candidates[id].digit());
-        let digits = marks.digits(cell);
+        let (list, ids, digits) = (&mut self.neighbours[id], &*self.ids, marks.digits(cell));
         let first = id - (digits & ((1 << digit) - 1)).count_ones() as Id;
-        let list = &mut self.neighbours[id];
-        for index in 0..8 {
-            list.ids[usize::from(index)] = first + index + Id::from(first + index >= id);
+        for (other, entry) in (first..).zip(&mut list.ids[..8]) {
+            *entry = other + Id::from(other >= id);
         }
         let mut len = digits.count_ones() as usize - 1;
         list.in_cell = len as u8;
-        for peer in cell.peers_among(marks.candidates[digit]) {
-            list.ids[len % 32] = self.ids[Candidate::new(peer, digit).slot()];
-            len += 1;
+        let mut peers = marks.candidates[digit] - cell.alone();
+        for house in cell.houses() {
+            for peer in peers & house.cells() {
+                list.ids[len % 32] = ids[Candidate::new(peer, digit).slot()];
+                len += 1;
+            }
+            peers -= house.cells();
         }
         let last = list.ids[len.saturating_sub(1)];
         list.ids[len..][..3].fill(last);
         list.len = len as u8;
+    }
+
+    /// A unit's members, with up to three repeats at the end.
+    #[inline(always)]
+    pub fn member_fours(&self, unit: Unit) -> &[[Id; 4]] {
+        &self.member_lists[unit].as_chunks().0[..self.sizes[unit].len().div_ceil(4)]
     }
 
     /// The id of a candidate that is in the graph.

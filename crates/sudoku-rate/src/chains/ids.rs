@@ -5,6 +5,8 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign, Index, IndexMut, Sub, SubAssign};
 
+use crate::board::bits;
+
 pub(super) const NARROW: usize = 4;
 pub(super) const WIDE: usize = 16;
 
@@ -64,6 +66,19 @@ impl<const W: usize> Ids<W> {
         Self(*words.first_chunk().expect("a row has room on both sides"))
     }
 
+    /// The ids whose entries in two tables meet.
+    #[inline(always)]
+    pub fn meeting(first: &[Self], second: &[Self]) -> Self {
+        let mut ids = Self::NONE;
+        for (word, (first, second)) in ids.0.iter_mut().zip(first.chunks(64).zip(second.chunks(64)))
+        {
+            for (bit, (first, &second)) in first.iter().zip(second).enumerate() {
+                *word |= u64::from(first.meets(second)) << bit;
+            }
+        }
+        ids
+    }
+
     #[inline(always)]
     pub fn has(&self, id: Id) -> bool {
         self.0[usize::from(id / 64) % W] >> (id % 64) & 1 != 0
@@ -84,6 +99,12 @@ impl<const W: usize> Ids<W> {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
+    /// The lowest id of a set that is not empty.
+    #[inline(always)]
+    pub fn first(self) -> Id {
+        self.iter().next().unwrap_or_default()
+    }
+
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = Id> {
         // Going straight to the next word that has any saves a mispredicted branch for each word.
@@ -100,6 +121,16 @@ impl<const W: usize> Ids<W> {
                 Some((64 * index) as Id + word.trailing_zeros() as Id)
             },
         )
+    }
+
+    /// Visits the ids in ascending order, faster than [`Ids::iter`] if there are many.
+    #[inline(always)]
+    pub fn for_each(self, mut visit: impl FnMut(Id)) {
+        for (index, &word) in self.0.iter().enumerate() {
+            for bit in bits(word) {
+                visit((64 * index + bit) as Id);
+            }
+        }
     }
 
     #[inline(always)]

@@ -71,32 +71,41 @@ pub(super) struct Linear<const W: usize> {
     sweeps: [Sweep<W>; 3],
     findings: Vec<Finding>,
     best: Option<Finding>,
+    /// The last pass that has looked for chains.
+    swept: Option<Pass>,
     /// For each victim, the best chain from its on node.
     chains: Box<Table<Option<Finding>, W>>,
     cycles: Cycles,
     cycle_nodes: Vec<Node>,
-    open: Box<Table<Id, W>>,
     path: Vec<Node>,
+    /// The candidates among which the X pass, by digit, and the Y pass last found nothing.
+    barren_digits: [Ids<W>; 9],
+    barren_cells: Ids<W>,
 }
 
 impl<const W: usize> Linear<W> {
-    /// The best step. `x_free` holds the layers in which the X pass has found nothing before.
-    pub fn best(
-        &mut self,
-        cpu: Cpu,
-        graph: &Graph<W>,
-        state: &State<W>,
-        x_free: &mut [Ids<W>; 9],
-    ) -> Option<Move> {
+    /// Forgets all that depends on the graph's numbering.
+    pub fn forget(&mut self) {
+        (self.barren_digits, self.barren_cells) = Default::default();
+    }
+
+    /// The best step. Until [`Linear::forget`], each position must follow from the last.
+    pub fn best(&mut self, cpu: Cpu, graph: &Graph<W>, state: &State<W>) -> Option<Move> {
         self.clear();
         let layers = graph.of_digit.map(|ids| ids & state.alive);
-        let changed = (0..9).filter(|&digit| layers[digit] != x_free[digit]);
+        let changed = (0..9).filter(|&digit| layers[digit] != self.barren_digits[digit]);
         let among = changed.fold(Ids::NONE, |among, digit| among | layers[digit]);
         self.pass(cpu, graph, state, Pass::X, among, Goal::Best);
         if self.best.is_none() {
-            *x_free = layers;
+            self.barren_digits = layers;
         }
-        self.pass(cpu, graph, state, Pass::Y, state.alive, Goal::Best);
+        let among = accelerated!(cpu, simd => paths::y_cycle_candidates(simd, graph, state));
+        if among != self.barren_cells {
+            self.pass(cpu, graph, state, Pass::Y, among, Goal::Best);
+            if self.best.is_none() {
+                self.barren_cells = among;
+            }
+        }
         self.pass(cpu, graph, state, Pass::Xy, state.alive, Goal::Best);
         let best = self.best?;
         let (technique, pattern) = (technique(best.pass, best.shape), self.pattern(graph, best));
@@ -111,6 +120,25 @@ impl<const W: usize> Linear<W> {
             Shape::FromOff => Move::placing(technique, pattern, start),
         };
         Some(found.rated(best.rating))
+    }
+
+    /// The victims of many of the chains that rate up to `rating`, in the position for which
+    /// [`Linear::best`] has just found a step.
+    pub fn victims(
+        &mut self,
+        cpu: Cpu,
+        graph: &Graph<W>,
+        state: &State<W>,
+        rating: Rating,
+    ) -> Ids<W> {
+        let Some(pass) = self.swept else { return Ids::NONE };
+        let base = technique(pass, Shape::FromOn).base_rating();
+        let Some(added) = rating.tenths().checked_sub(base.tenths()) else { return Ids::NONE };
+        let (sweep, links) = (&mut self.sweeps[pass as usize], super::largest_size(added) / 2 - 1);
+        accelerated!(cpu, _ => {
+            while sweep.rounds < links && sweep.advance(graph) {}
+            sweep.refuted(graph, links) & state.alive
+        })
     }
 
     /// Adds each step that is the best for one of its removals, best first.
@@ -131,7 +159,8 @@ impl<const W: usize> Linear<W> {
         let layers = graph.of_digit.iter().filter(|layer| layer.meets(victims));
         let among = layers.fold(Ids::NONE, |among, &layer| among | layer) & state.alive;
         self.pass(cpu, graph, state, Pass::X, among, Goal::All);
-        self.pass(cpu, graph, state, Pass::Y, victims, Goal::All);
+        let among = accelerated!(cpu, simd => paths::y_cycle_candidates(simd, graph, state));
+        self.pass(cpu, graph, state, Pass::Y, among, Goal::All);
         self.findings.sort_unstable();
         accelerated!(cpu, _ => {
             let mut removed = Ids::NONE;
@@ -148,34 +177,37 @@ impl<const W: usize> Linear<W> {
     fn clear(&mut self) {
         self.findings.clear();
         self.cycle_nodes.clear();
-        self.best = None;
+        (self.best, self.swept) = (None, None);
     }
 
-    /// Records a pass's steps against the `suspects`, and returns those that have a chain.
+    /// Records a pass's steps through the candidates in `among`, and returns the victims of its
+    /// chains.
     fn pass(
         &mut self,
         cpu: Cpu,
         graph: &Graph<W>,
         state: &State<W>,
         pass: Pass,
-        suspects: Ids<W>,
+        among: Ids<W>,
         goal: Goal,
     ) -> Ids<W> {
-        if suspects.is_empty() || self.longest_rival(pass, goal) < 4 {
+        if among.is_empty() || self.longest_rival(pass, goal) < 4 {
             return Ids::NONE;
         }
         accelerated!(cpu, _ => {
             let sweep = &mut self.sweeps[pass as usize];
             match pass {
-                Pass::X => sweep.link(graph, state, Pass::X, suspects),
-                Pass::Xy => sweep.link(graph, state, Pass::Xy, suspects),
-                Pass::Y => match y_cycle_candidates(graph, state) {
-                    among if among.len() < 6 => return Ids::NONE,
-                    among => sweep.link(graph, state, Pass::Y, among),
-                },
+                Pass::X => sweep.link(graph, state, Pass::X, among),
+                Pass::Xy => sweep.link(graph, state, Pass::Xy, among),
+                Pass::Y => sweep.link(graph, state, Pass::Y, among),
             }
             sweep.start(graph, false);
-            let victims = self.find_chains(graph, pass, suspects, goal);
+            let victims = if pass == Pass::Y {
+                while sweep.advance(graph) {}
+                sweep.refuted(graph, sweep.rounds) & state.alive
+            } else {
+                self.find_chains(graph, pass, among, goal)
+            };
             self.find_cycles(graph, state, pass, victims, goal);
             victims
         })
@@ -187,7 +219,7 @@ impl<const W: usize> Linear<W> {
         self.best.filter(|_| goal == Goal::Best).map_or(usize::MAX, |best| best.longest_rival(pass))
     }
 
-    /// Sweeps as far as the victims of any cycle worth having. The Y pass records no chains.
+    /// Sweeps as far as the victims of any cycle worth having.
     #[inline(always)]
     fn find_chains(
         &mut self,
@@ -196,51 +228,33 @@ impl<const W: usize> Linear<W> {
         suspects: Ids<W>,
         goal: Goal,
     ) -> Ids<W> {
-        let (mut victims, mut open_len) = (Ids::NONE, 0_usize);
-        for id in suspects.iter() {
-            self.open[open_len] = id;
-            open_len += 1;
-        }
-        loop {
-            let longest = self.longest_rival(pass, goal);
+        self.swept = Some(pass);
+        let mut victims = Ids::NONE;
+        while 2 * self.sweeps[pass as usize].rounds < self.longest_rival(pass, goal) {
             let sweep = &mut self.sweeps[pass as usize];
-            let is_over = 2 * sweep.rounds >= longest || !sweep.advance(graph);
-            if is_over != (pass == Pass::Y) {
-                if is_over { break } else { continue }
-            }
-            let size = 2 * sweep.rounds + 2;
-            let mut index = 0_usize;
-            while index < open_len {
-                let id = self.open[index];
-                index += 1;
-                if !self.sweeps[pass as usize].latest(id).meets(graph.weak[id]) {
-                    continue;
-                }
-                (index, open_len) = (index - 1, open_len - 1);
-                self.open[index] = self.open[open_len];
-                victims |= Ids::one(id);
-                if pass != Pass::Y {
-                    let chain = Finding::new(pass, size, id, Shape::FromOn);
-                    self.chains[id] = Some(self.chains[id].map_or(chain, |other| other.min(chain)));
-                    self.record(chain);
-                }
-            }
-            if is_over {
+            if !sweep.advance(graph) {
                 break;
+            }
+            let (new, size) =
+                ((sweep.refuted(graph, sweep.rounds) & suspects) - victims, 2 * sweep.rounds + 2);
+            victims |= new;
+            for id in new.iter().take(if goal == Goal::Best { 1 } else { usize::MAX }) {
+                let chain = Finding::new(pass, size, id, Shape::FromOn);
+                self.chains[id] = Some(self.chains[id].map_or(chain, |other| other.min(chain)));
+                self.record(chain);
             }
         }
         // A chain from an off node passes through a partner that is a victim.
-        let mut tried = Ids::<W>::NONE;
-        for victim in victims.iter().take_while(|_| pass != Pass::Y) {
-            for kind in 0..4 {
-                let sweep = &self.sweeps[pass as usize];
-                let Some(start) = sweep.partners(victim).nth(kind) else { break };
-                if !tried.has(start) {
-                    tried |= Ids::one(start);
-                    if let Some(size) = paths::chain_size(graph, sweep, Node::off(start)) {
-                        self.record(Finding::new(pass, size, start, Shape::FromOff));
-                    }
-                }
+        let sweep = &self.sweeps[pass as usize];
+        let mut starts = Ids::<W>::NONE;
+        for victim in victims.iter() {
+            starts |= sweep.on(victim, 1) & sweep.latest(victim);
+        }
+        for start in starts.iter() {
+            if let Some(size) =
+                paths::chain_size(graph, &self.sweeps[pass as usize], Node::off(start))
+            {
+                self.record(Finding::new(pass, size, start, Shape::FromOff));
             }
         }
         victims
@@ -264,34 +278,36 @@ impl<const W: usize> Linear<W> {
         goal: Goal,
     ) {
         let sweep = &self.sweeps[pass as usize];
-        let (mut starts, mut longest) = (Ids::<W>::NONE, 0);
+        let (mut anchors, mut beyond, mut longest) = (Ids::<W>::NONE, Ids::NONE, 0);
         for victim in victims.iter() {
             let rival = if goal == Goal::Best { self.best } else { self.chains[victim] };
             let links = rival.map_or(usize::from(graph.len), |rival| rival.longest_rival(pass) / 2);
             let seen = graph.weak[victim] - graph.cell_of(victim);
-            for &on in graph.neighbours[victim].in_houses().iter().take_while(|_| links >= 2) {
+            for &on in graph.neighbours[victim].in_houses().iter().take_while(|_| links >= 3) {
                 let offs = sweep.on(on, links) & seen;
-                if offs.is_empty() {
+                if offs.is_empty() || (anchors.has(on) && 2 * links <= longest) {
                     continue;
                 }
                 for off in offs.iter() {
                     let Some(there) = sweep.distance(on, graph.weak[off]) else { continue };
                     if there < links && sweep.on(on, links - there).has(off) {
-                        let between = (sweep.on(off, links) - starts).iter();
-                        for start in between.filter(|&start| sweep.off(start, links - 1).has(on)) {
-                            starts |= Ids::one(start);
-                        }
-                        longest = longest.max(2 * links);
+                        (anchors, longest) = (anchors | Ids::one(on), longest.max(2 * links));
+                        beyond |= sweep.latest(on);
+                        break;
                     }
                 }
             }
         }
-        let first = self.findings.len();
-        for start in starts.iter() {
+        let (first, mut shortest) = (self.findings.len(), usize::MAX);
+        for start in beyond.iter().filter(|&start| sweep.off(start, longest / 2 - 1).meets(anchors))
+        {
+            // A later start has to be shorter to win.
+            let longest = if goal == Goal::Best { longest.min(shortest - 2) } else { longest };
             self.cycles.search(graph, sweep, start, longest, |cycle| {
                 if cycle_victims(graph, cycle).meets(state.alive) {
                     let shape = Shape::Cycle(self.cycle_nodes.len() as u32);
                     self.cycle_nodes.extend(cycle);
+                    shortest = shortest.min(cycle.len());
                     self.findings.push(Finding::new(pass, cycle.len(), start, shape));
                 }
             });
@@ -351,36 +367,5 @@ impl<const W: usize> Linear<W> {
             identity: FxBuildHasher.hash_one(path),
         };
         Lemma { reason, removals, premises }
-    }
-}
-
-/// The candidates that could be in a Y-cycle. Its cells have two, each of which sees another.
-#[inline(always)]
-fn y_cycle_candidates<const W: usize>(graph: &Graph<W>, state: &State<W>) -> Ids<W> {
-    let (mut pairs, mut count, mut among) = ([[0; 2]; 128], 0, Ids::NONE);
-    let mut id = 0;
-    while id < graph.len {
-        let unit = graph.units[id][0];
-        if state.tallies[unit].len() == 2 {
-            let cell = graph.members[unit] & state.alive;
-            let first = cell.iter().next().unwrap_or(id);
-            pairs[count % 128] = [first, state.partner(first, unit).unwrap_or(id)];
-            (count, among) = (count + 1, among | cell);
-        }
-        id += graph.neighbours[id].cell_size();
-    }
-    loop {
-        let before = std::mem::take(&mut count);
-        for index in 0..before {
-            let [a, b] = pairs[index % 128];
-            let others = among - graph.cell_of(a);
-            let stays = graph.weak[a].meets(others) & graph.weak[b].meets(others);
-            pairs[count % 128] = [a, b];
-            count += usize::from(stays);
-            among = if stays { among } else { others };
-        }
-        if count == before {
-            return among;
-        }
     }
 }

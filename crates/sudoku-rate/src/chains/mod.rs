@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use self::forcing::{Finding, Forcing};
 use self::graph::{Graph, State};
-use self::ids::{Ids, NARROW, WIDE};
+use self::ids::{NARROW, WIDE};
 use self::linear::Linear;
 use crate::board::{Cells, Layers, Marks};
 use crate::cpu::{Cpu, accelerated};
@@ -51,13 +51,17 @@ enum Goal {
 /// The largest size that adds no more than `tenths` to a rating: 6, 8, 10, 14, 18, 26 and so on.
 #[inline(always)]
 fn largest_size(tenths: u8) -> usize {
-    2 + ((4 + 2 * usize::from(tenths % 2)) << (tenths / 2))
+    2 + ((4 + 2 * usize::from(tenths % 2)) << (tenths / 2).min(24))
 }
 
 #[inline(always)]
 fn rating_of(technique: Technique, size: u32) -> Rating {
     let exceeded = (0..).take_while(|&tenths| size as usize > largest_size(tenths));
     technique.base_rating().plus(exceeded.count())
+}
+
+fn is_narrow(marks: &Marks) -> bool {
+    marks.candidates.len() < 64 * NARROW
 }
 
 /// The working memory of the chain techniques.
@@ -76,10 +80,18 @@ impl Chains {
         technique: Technique,
     ) -> Result<Option<Move>, Stopped> {
         context.poll()?;
-        let count = accelerated!(context.cpu, _ => marks.candidates.len());
-        match count < 64 * NARROW {
-            true => self.narrow.get_or_insert_default().find(context, marks, count, technique),
-            false => self.wide.get_or_insert_default().find(context, marks, count, technique),
+        match is_narrow(marks) {
+            true => self.narrow.get_or_insert_default().find(context, marks, technique),
+            false => self.wide.get_or_insert_default().find(context, marks, technique),
+        }
+    }
+
+    /// The victims of many of the static chains that rate up to `rating`, in the position for which
+    /// [`Chains::find`] has just found a static chain or cycle.
+    pub fn victims(&mut self, cpu: Cpu, marks: &Marks, rating: Rating) -> Layers {
+        match is_narrow(marks) {
+            true => self.narrow.get_or_insert_default().victims(cpu, rating),
+            false => self.wide.get_or_insert_default().victims(cpu, rating),
         }
     }
 }
@@ -91,7 +103,6 @@ struct Searches<const W: usize> {
     /// The candidates that `state` has.
     candidates: Layers,
     linear: Linear<W>,
-    x_free: [Ids<W>; 9],
     /// For each digit, the places that nishio last saw, and its best step there.
     nishios: [(Cells, Option<Finding>); 9],
     /// Dynamic chains have their own, so that their branches last from one step to the next.
@@ -104,11 +115,10 @@ impl<const W: usize> Searches<W> {
         &mut self,
         context: &Context,
         marks: &Marks,
-        count: usize,
         technique: Technique,
     ) -> Result<Option<Move>, Stopped> {
         if self.candidates != marks.candidates {
-            accelerated!(context.cpu, _ => self.update(marks, count));
+            accelerated!(context.cpu, _ => self.update(marks));
         }
         let (graph, state) = (&self.graph, &self.state);
         let best = match technique {
@@ -117,22 +127,26 @@ impl<const W: usize> Searches<W> {
             _ if technique >= Technique::MultipleChains => {
                 self.forcing.best(context, graph, state, technique)?
             }
-            _ => return Ok(self.linear.best(context.cpu, graph, state, &mut self.x_free)),
+            _ => return Ok(self.linear.best(context.cpu, graph, state)),
         };
         Ok(best.map(|finding| finding.to_move(technique)))
     }
 
+    fn victims(&mut self, cpu: Cpu, rating: Rating) -> Layers {
+        self.graph.layers_of(self.linear.victims(cpu, &self.graph, &self.state, rating))
+    }
+
     /// Follows the removals, and renumbers when a quarter of the graph has gone.
     #[inline(always)]
-    fn update(&mut self, marks: &Marks, count: usize) {
+    fn update(&mut self, marks: &Marks) {
         let is_sequel = marks.candidates.without(&self.candidates).is_empty();
-        if is_sequel && 4 * count > 3 * usize::from(self.graph.len) {
+        if is_sequel && 4 * marks.candidates.len() > 3 * usize::from(self.graph.len) {
             for id in self.graph.ids_of(&self.candidates.without(&marks.candidates)).iter() {
                 self.state.erase(&self.graph, id);
             }
         } else {
             self.graph.build(marks, &mut self.state);
-            self.x_free = [Ids::NONE; 9];
+            self.linear.forget();
             self.dynamic.grove.forget();
             self.forcing.grove.forget();
         }

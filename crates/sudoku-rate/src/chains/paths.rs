@@ -2,9 +2,12 @@
 //!
 //! A [`Sweep`] from the off nodes says which way leads anywhere, so no step is wasted.
 
-use super::graph::Graph;
+use fearless_simd::Simd;
+
+use super::graph::{Graph, State, Unit};
 use super::ids::{Id, Ids, Node};
 use super::sweep::Sweep;
+use crate::board::{Cell, Cells, Layers};
 
 /// The number of nodes in the shortest chain from `start` to its opposite.
 #[inline(always)]
@@ -59,11 +62,9 @@ pub(super) fn chain<const W: usize>(
 #[derive(Clone, Copy)]
 struct Visit {
     /// The visit before, as a place in the queue.
-    parent: usize,
+    parent: Option<usize>,
     off: Id,
     on: Id,
-    /// The number of nodes in the path, this one included.
-    size: usize,
 }
 
 /// The scale's search for cycles. An on node keeps its first parent, so some cycles are missed.
@@ -84,25 +85,63 @@ impl Cycles {
         longest: usize,
         mut record: impl FnMut(&[Node]),
     ) {
-        let mut seen = Ids::<W>::one(start);
+        let closing = sweep.partners(start).fold(Ids::NONE, |all, off| all | graph.weak[off]);
+        // A cycle of four is a pair or an X-wing, whose removals have been made.
+        let mut lasts = (closing & sweep.off(start, longest / 2 - 1)) - sweep.off(start, 1);
+        let mut links = 2;
+        while !lasts.is_empty() {
+            let nearest = lasts & sweep.off(start, links);
+            if !nearest.is_empty() {
+                self.walk(graph, sweep, start, nearest, links, &mut record);
+            }
+            (lasts, links) = (lasts - nearest, links + 1);
+        }
+    }
+
+    /// Searches breadth first, along the shortest paths to the on nodes `lasts` only. They are
+    /// `links` strong links away.
+    #[inline(always)]
+    fn walk<const W: usize>(
+        &mut self,
+        graph: &Graph<W>,
+        sweep: &Sweep<W>,
+        start: Id,
+        lasts: Ids<W>,
+        links: usize,
+        record: &mut impl FnMut(&[Node]),
+    ) {
         self.queue.clear();
-        self.queue.push(Visit { parent: 0, off: start, on: start, size: 1 });
-        let mut parent = 0;
-        while let Some(&Visit { on: from, size, .. }) = self.queue.get(parent) {
-            let links_left = (longest - size - 1) / 2;
-            for &off in sweep.neighbours(graph, from).iter().filter(|&&off| sweep.is_linked(off)) {
-                if size >= 3 && sweep.partners(off).any(|on| on == start) && self.trace(parent, off)
+        self.queue.push(Visit { parent: None, off: start, on: start });
+        let mut layer = 0..1;
+        for links_left in (0..links).rev() {
+            let mut useful = Ids::NONE;
+            for last in lasts.iter() {
+                useful |= sweep.on(last, links_left + 1);
+            }
+            for parent in layer.clone() {
+                for &off in sweep
+                    .neighbours(graph, self.queue[parent].on)
+                    .iter()
+                    .filter(|&&off| useful.has(off))
                 {
-                    record(&self.path);
-                }
-                for on in sweep.partners(off) {
-                    if !seen.has(on) && sweep.off(on, links_left).has(start) {
-                        seen |= Ids::one(on);
-                        self.queue.push(Visit { parent, off, on, size: size + 2 });
+                    for on in
+                        sweep.partners(off).filter(|&on| sweep.off(on, links_left).meets(lasts))
+                    {
+                        if self.queue[layer.end..].iter().all(|visit| visit.on != on) {
+                            self.queue.push(Visit { parent: Some(parent), off, on });
+                        }
                     }
                 }
             }
-            parent += 1;
+            layer = layer.end..self.queue.len();
+        }
+        let partners = sweep.on(start, 1);
+        for visit in layer {
+            for &off in sweep.neighbours(graph, self.queue[visit].on) {
+                if partners.has(off) && self.trace(visit, off) {
+                    record(&self.path);
+                }
+            }
         }
     }
 
@@ -112,12 +151,12 @@ impl Cycles {
         let mut visit = self.queue[visit];
         self.path.clear();
         self.path.push(Node::off(last));
-        while visit.size > 1 {
+        while let Some(parent) = visit.parent {
             if visit.off == last {
                 return false;
             }
             self.path.extend([Node::on(visit.on), Node::off(visit.off)]);
-            visit = self.queue[visit.parent];
+            visit = self.queue[parent];
         }
         self.path.push(Node::on(visit.on));
         self.path.reverse();
@@ -135,4 +174,39 @@ pub(super) fn cycle_victims<const W: usize>(graph: &Graph<W>, cycle: &[Node]) ->
         inside |= graph.cell_of(on.id) | graph.cell_of(off.id);
     }
     (seeing_on & seeing_off) - inside
+}
+
+/// The candidates that could be in a Y-cycle. Each of its cells has two, which it shares with two
+/// different neighbours.
+#[inline(always)]
+pub(super) fn y_cycle_candidates<S: Simd, const W: usize>(
+    simd: S,
+    graph: &Graph<W>,
+    state: &State<W>,
+) -> Ids<W> {
+    let mut cells = state.twos(simd);
+    let (mut holders, mut digits) = (Layers::NONE, [[0; 2]; Cell::SLOTS]);
+    for cell in cells {
+        let unit = Unit::of_cell(cell);
+        let first = (graph.members[unit] & state.alive).first();
+        for (digit, id) in
+            digits[cell.slot()].iter_mut().zip([first, state.partner(first, unit).unwrap_or(first)])
+        {
+            *digit = graph.candidates[id].digit() as u8;
+            holders.insert(graph.candidates[id]);
+        }
+    }
+    loop {
+        let before = cells;
+        for cell in before {
+            let [a, b] =
+                digits[cell.slot()].map(|digit| holders[digit.into()] & cells & cell.peers());
+            cells -=
+                if a.exist() & b.exist() & (a | b).several() { Cells::NONE } else { cell.alone() };
+        }
+        if cells == before {
+            return cells.fold(Ids::NONE, |all, cell| all | graph.members[Unit::of_cell(cell)])
+                & state.alive;
+        }
+    }
 }

@@ -1,12 +1,12 @@
 //! Follows a chain again, to explain it.
 
-use super::Context;
 use super::branch::{Branch, Cause, Derived};
 use super::graph::{Graph, State, Unit};
 use super::grove::Grove;
-use super::ids::{Node, WIDE};
+use super::ids::{NARROW, Node, WIDE};
 use super::paths::{self, Cycles};
 use super::sweep::Sweep;
+use super::{Context, is_narrow};
 use crate::Technique;
 use crate::board::Marks;
 use crate::step::{Chain, Claim, Pass, Pattern};
@@ -30,7 +30,11 @@ pub(crate) enum Ground {
 /// The claims that a chain makes in `marks`, in a list for each assumption. A claim follows from
 /// those before it.
 pub(crate) fn arguments(marks: &Marks, chain: Chain) -> Vec<Vec<Link>> {
-    let (mut graph, mut state) = (Graph::<WIDE>::default(), State::default());
+    if is_narrow(marks) { follow::<NARROW>(marks, chain) } else { follow::<WIDE>(marks, chain) }
+}
+
+fn follow<const W: usize>(marks: &Marks, chain: Chain) -> Vec<Vec<Link>> {
+    let (mut graph, mut state) = (Graph::<W>::default(), State::default());
     graph.build(marks, &mut state);
     let mut path = Vec::new();
     match chain {
@@ -69,7 +73,7 @@ pub(crate) fn arguments(marks: &Marks, chain: Chain) -> Vec<Vec<Link>> {
     }
 }
 
-fn swept(graph: &Graph<WIDE>, state: &State<WIDE>, pass: Pass) -> Sweep<WIDE> {
+fn swept<const W: usize>(graph: &Graph<W>, state: &State<W>, pass: Pass) -> Sweep<W> {
     let mut sweep = Sweep::default();
     sweep.link(graph, state, pass, state.alive);
     sweep.start(graph, false);
@@ -77,7 +81,7 @@ fn swept(graph: &Graph<WIDE>, state: &State<WIDE>, pass: Pass) -> Sweep<WIDE> {
     sweep
 }
 
-fn along(graph: &Graph<WIDE>, sweep: &Sweep<WIDE>, path: &[Node]) -> Vec<Link> {
+fn along<const W: usize>(graph: &Graph<W>, sweep: &Sweep<W>, path: &[Node]) -> Vec<Link> {
     let link = |(index, &node): (usize, &Node)| {
         let ground = match (index, node.is_on) {
             (0, _) => Ground::Assumed,
@@ -90,7 +94,11 @@ fn along(graph: &Graph<WIDE>, sweep: &Sweep<WIDE>, path: &[Node]) -> Vec<Link> {
 }
 
 /// The ancestry of some nodes of one branch, in the order in which it was found.
-fn leading_to(graph: &Graph<WIDE>, branch: &Branch<WIDE>, ends: &[(Node, Derived)]) -> Vec<Link> {
+fn leading_to<const W: usize>(
+    graph: &Graph<W>,
+    branch: &Branch<W>,
+    ends: &[(Node, Derived)],
+) -> Vec<Link> {
     let mut nodes: Vec<Derived> = Vec::new();
     for &(_, end) in ends {
         nodes.extend(branch.ancestors(end).iter().map(|id| branch.derived(id)).chain([end]));

@@ -37,16 +37,19 @@ impl<const W: usize> Sweep<W> {
         let (none, mut count) = (graph.len, 0);
         let (partners, linked) = (&mut *self.partners, &mut *self.linked);
         partners.first_mut(graph.len).fill([none; 4]);
-        for id in among.iter() {
-            let mut own = [none; 4];
-            for (kind, unit) in graph.units[id].into_iter().enumerate() {
-                if pass == Pass::Xy || (kind == 0) == (pass == Pass::Y) {
-                    own[kind] = state.partner(id, unit).unwrap_or(none);
+        among.for_each(
+            #[inline(always)]
+            |id| {
+                let mut own = [none; 4];
+                for (kind, unit) in graph.units[id].into_iter().enumerate() {
+                    if pass == Pass::Xy || (kind == 0) == (pass == Pass::Y) {
+                        own[kind] = state.partner(id, unit).unwrap_or(none);
+                    }
                 }
-            }
-            (partners[id], linked[count]) = (own, id);
-            count += usize::from(own != [none; 4]);
-        }
+                (partners[id], linked[count]) = (own, id);
+                count += usize::from(own != [none; 4]);
+            },
+        );
         (self.linked_len, self.len, self.with_cell_links) = (count, none.into(), pass != Pass::X);
     }
 
@@ -103,6 +106,14 @@ impl<const W: usize> Sweep<W> {
         self.off[id]
     }
 
+    /// The candidates whose on node leads to their off node through at most `links` strong links.
+    /// The lanes must have started from off nodes.
+    #[inline(always)]
+    pub fn refuted(&self, graph: &Graph<W>, links: usize) -> Ids<W> {
+        let off = &self.history[links.min(self.rounds) * (self.len + 1)..];
+        Ids::meeting(off, graph.weak.first(self.len))
+    }
+
     /// The lanes that reach *on* `id` through at most `links` strong links, and at least one.
     #[inline(always)]
     pub fn on(&self, id: Id, links: usize) -> Ids<W> {
@@ -128,11 +139,6 @@ impl<const W: usize> Sweep<W> {
     pub fn neighbours<'a>(&self, graph: &'a Graph<W>, id: Id) -> &'a [Id] {
         let neighbours = &graph.neighbours[id];
         if self.with_cell_links { neighbours.all() } else { neighbours.in_houses() }
-    }
-
-    #[inline(always)]
-    pub fn is_linked(&self, id: Id) -> bool {
-        self.partners[id] != [self.len as Id; 4]
     }
 
     /// The first unit in which two candidates are strongly linked.

@@ -10,9 +10,8 @@ use std::fmt;
 use sudoku_core::{Cell, Grid};
 
 pub use self::position::{Candidate, ParsePositionError, Position};
-use crate::board::{Board, Marks};
+use crate::board::Marks;
 use crate::chains::Stopped;
-use crate::cpu::accelerated;
 use crate::solver::Solver;
 use crate::step::Move;
 use crate::{Error, Rater, Rating, Technique};
@@ -46,8 +45,7 @@ impl Rater {
     fn steps(&mut self, position: Position, puzzle: Option<&Grid>) -> Result<Steps<'_>, Error> {
         let solver = &mut *self.solver;
         let solution = mistakes::solve(&solver.context, &position, puzzle)?;
-        solver.board =
-            accelerated!(solver.context.cpu, simd => Board::new(simd, &position.digits, &solution));
+        solver.start(&position.digits, &solution);
         solver.board.candidates = position.candidates;
         Ok(Steps { solver, position, is_stopped: false })
     }

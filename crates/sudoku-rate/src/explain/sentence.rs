@@ -131,7 +131,7 @@ fn escape_from(escape: Escape, extras: &Layers) -> String {
             )
         }
         Escape::HiddenSet(Set { house, cells, digits }) => format!(
-            "{one_extra}, and in {house} that leaves {} only the other of the two and {}",
+            "{one_extra}, and in {house}, {} must then fill the other of the two and {}",
             all(digits),
             list(cells, "and")
         ),
@@ -147,9 +147,10 @@ fn why_chain(marks: &Marks, chain: Chain) -> String {
     match chain {
         Chain::Path { .. } => format!("{cases}, against the assumption"),
         Chain::Cycle { start, .. } => format!(
-            "{cases} and again {}; this loop also runs backwards, which makes either all these \
-             claims true or all of them false",
-            is(start)
+            "{cases}, which makes {} {} again; the loop also runs backwards, making these claims \
+             all true or all false",
+            start.cell(),
+            start.digit() + 1
         ),
         Chain::Forcing { source, .. } => match source {
             Source::Contradiction(..) => {

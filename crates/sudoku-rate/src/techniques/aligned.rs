@@ -5,25 +5,20 @@
 //! The search runs backwards. For all but one of the cells, it asks which candidates anywhere
 //! would forbid every way of filling them.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u16x16;
+
 use crate::Technique;
 use crate::board::{ALL_DIGITS, Cell, Cells, Digit, Digits, Layers, Marks, bits};
 use crate::step::{Move, Pattern};
 
+/// The first aligned pair, given the wings' `pivots`. There must be no naked pairs or wings.
 #[inline(always)]
-pub(crate) fn pair(marks: &Marks) -> Option<Move> {
-    let (twos, _) = marks.twos_and_threes();
-    // The cells that see an excluder with these two digits.
-    let mut seeing = [Layers::NONE; 9];
-    for cell in twos {
-        let digits = marks.digits(cell);
-        let (low, high) = (digits.trailing_zeros() as Digit, digits.ilog2() as Digit);
-        seeing[low][high] |= cell.peers();
-        seeing[high][low] |= cell.peers();
-    }
+pub(crate) fn pair(marks: &Marks, pivots: &Layers) -> Option<Move> {
+    let (twos, threes) = marks.twos_and_threes();
     let mut search = Search { marks, excluders: twos, best: None };
-    for (digit, seeing) in seeing.iter_mut().enumerate() {
-        seeing[digit] = Cells::ALL;
-        for cell in marks.empty - marks.candidates.without(seeing).cells() {
+    for digit in 0..9 {
+        for cell in pivots[digit] - twos - (threes & marks.candidates[digit]) {
             search.try_digit(&[cell], twos & cell.peers(), digit);
         }
     }
@@ -31,9 +26,23 @@ pub(crate) fn pair(marks: &Marks) -> Option<Move> {
 }
 
 #[inline(always)]
-pub(crate) fn triplet(marks: &Marks) -> Option<Move> {
+pub(crate) fn triplet<S: Simd>(simd: S, marks: &Marks) -> Option<Move> {
     let (twos, threes) = marks.twos_and_threes();
     let mut search = Search { marks, excluders: twos | threes, best: None };
+    // Together, two cells' lanes give sixteen ways of filling them, from four digits of each.
+    let mut lanes = [[[0; 16]; 2]; 96];
+    for cell in marks.empty {
+        let mut digits = marks.digits(cell);
+        let four: [Digits; 4] = std::array::from_fn(|_| {
+            let lowest = digits & digits.wrapping_neg();
+            digits = if digits == lowest { digits } else { digits - lowest };
+            lowest
+        });
+        lanes[cell.slot()] = [
+            std::array::from_fn(|lane| four[lane / 4]),
+            std::array::from_fn(|lane| four[lane % 4]),
+        ];
+    }
     let mut later = marks.empty;
     while let Some(first) = later.next() {
         let near = search.excluders & first.peers();
@@ -44,7 +53,9 @@ pub(crate) fn triplet(marks: &Marks) -> Option<Move> {
         }
         for second in two & later {
             let excluders = near & second.peers();
-            for digit in bits(suspects(marks, [first, second], excluders)) {
+            let a = u16x16::load_array_ref(simd, &lanes[first.slot()][0]);
+            let b = u16x16::load_array_ref(simd, &lanes[second.slot()][1]);
+            for digit in bits(suspects(marks, [a, b], first.peers().has(second), excluders)) {
                 search.try_digit(&[first, second], excluders, digit);
             }
         }
@@ -52,27 +63,28 @@ pub(crate) fn triplet(marks: &Marks) -> Option<Move> {
     search.finish(Technique::AlignedTriplet)
 }
 
-/// The digits that could forbid every way of filling two cells, from somewhere.
+/// The digits that could, from somewhere, forbid the way of filling two cells in every lane.
 #[inline(always)]
-fn suspects(marks: &Marks, [first, second]: [Cell; 2], excluders: Cells) -> Digits {
-    let mut suspects = ALL_DIGITS;
-    for a in bits(marks.digits(first)) {
-        let taken = Digits::from(first.peers().has(second)) << a;
-        for b in bits(marks.digits(second) & !taken) {
-            let used: Digits = 1 << a | 1 << b;
-            let mut forbidding = used;
-            for excluder in excluders {
-                let left = marks.digits(excluder) & !used;
-                forbidding |= if left & left.wrapping_sub(1) == 0 { left } else { 0 };
-                forbidding |= if left == 0 { ALL_DIGITS } else { 0 };
-            }
-            suspects &= forbidding;
-            if suspects == 0 {
-                return 0;
-            }
-        }
+fn suspects<S: Simd>(
+    marks: &Marks,
+    [a, b]: [u16x16<S>; 2],
+    are_peers: bool,
+    excluders: Cells,
+) -> Digits {
+    let splat = |digits: Digits| u16x16::splat(a.simd, digits);
+    let (used, none, all) = (a | b, splat(0), splat(ALL_DIGITS));
+    let mut forbidding =
+        used | a.simd_eq(b).select(splat(ALL_DIGITS * Digits::from(are_peers)), none);
+    for excluder in excluders {
+        let left = splat(marks.digits(excluder)) & !used;
+        forbidding |= (left & (left - 1)).simd_eq(none).select(left, none);
+        forbidding |= left.simd_eq(none).select(all, none);
     }
-    suspects
+    let (low, high) = forbidding.split();
+    let words: u128 = bytemuck::cast((low & high).to_array());
+    let words = words as u64 & (words >> 64) as u64;
+    let words = words & words >> 32;
+    (words & words >> 16) as Digits
 }
 
 /// A group's place in the scan: its second cell, its first, and the turn of its third.

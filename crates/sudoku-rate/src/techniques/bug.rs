@@ -48,7 +48,7 @@ pub(crate) fn extras(marks: &Marks) -> Option<(Layers, Cell)> {
         }
     }
     let mut grave = marks.clone();
-    grave.update(&marks.candidates.without(&extras));
+    grave.toggle_all(extras.iter());
     let is_grave = grave.twos_and_threes().0 == marks.empty
         && grave.places.as_flattened().iter().all(|&places| is_even(places));
     Some((extras, first_roof.filter(|_| is_grave)?))

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use crate::Technique;
 use crate::board::bands::{self, Bands};
-use crate::board::{Candidate, Cells, Digit, House, Layers, bits};
+use crate::board::{Board, Candidate, Cells, Digit, House, Layers, bits};
 use crate::step::{Move, Pattern};
 
 /// The kind of the base house.
@@ -38,6 +38,23 @@ pub(crate) fn victims<S: Simd>(simd: S, candidates: &Layers, base: Base) -> [Lay
         bands::store(&mut victims[1], pair, cells & bands::fill_figures(level));
     }
     victims
+}
+
+/// The cells that direct pointing fills.
+///
+/// The scale also has direct claiming, at 1.9, but never gets that far: a line that claims one box
+/// and leaves a single in a second makes the third box point at the same single.
+#[inline(always)]
+pub(crate) fn direct_singles<S: Simd>(simd: S, board: &Board) -> Cells {
+    let mut singles = Bands::splat(simd, 0);
+    for victims in &victims(simd, &board.candidates, Base::Box) {
+        for pair in 0..bands::PAIRS {
+            let left =
+                bands::load(simd, &board.candidates, pair) & !bands::load(simd, victims, pair);
+            singles |= left & !bands::whole_boxes(left & !bands::load(simd, &board.solution, pair));
+        }
+    }
+    bands::merge(singles)
 }
 
 /// What is in the two other columns of the box.
@@ -123,17 +140,15 @@ impl Intersection {
         Move::removing(technique, self.pattern(), Layers::product(1 << self.digit, victims))
     }
 
-    /// The hidden single that it leaves in a house parallel to its base.
+    /// The hidden single that pointing leaves in another box.
     #[inline(always)]
     pub fn direct(self, candidates: &Layers) -> Option<Move> {
-        let technique =
-            if self.is_pointing() { Technique::DirectPointing } else { Technique::DirectClaiming };
         for house in parallel(self.base, self.cover) {
             let places = candidates[self.digit] & house.cells();
             let outside = places - self.cover.cells();
             if places.several() && outside.len() == 1 {
                 let single = Candidate::new(outside.first(), self.digit);
-                return Some(Move::placing(technique, self.pattern(), single));
+                return Some(Move::placing(Technique::DirectPointing, self.pattern(), single));
             }
         }
         None

@@ -3,8 +3,6 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u16x16;
 
-use crate::board::bits;
-
 /// The subsets of `mask` that have `size` bits, ascending.
 #[inline(always)]
 pub(crate) fn subsets(mask: u16, size: usize) -> impl Iterator<Item = u16> {
@@ -25,7 +23,7 @@ pub(crate) fn subsets(mask: u16, size: usize) -> impl Iterator<Item = u16> {
 
 #[inline(always)]
 pub(crate) fn union(masks: &[u16; 9], subset: u16) -> u16 {
-    bits(subset).fold(0, |union, index| union | masks[index])
+    (0..9).fold(0, |union, index| union | if subset & 1 << index != 0 { masks[index] } else { 0 })
 }
 
 /// Each subset of `size` masks, of two or more bits each, whose union has `size` bits and meets
@@ -36,12 +34,19 @@ pub(crate) fn find(masks: [u16; 9], size: usize) -> impl Iterator<Item = (u16, u
     for (index, mask) in masks.iter().enumerate() {
         small |= u16::from((2..=size).contains(&(mask.count_ones() as usize))) << index;
     }
-    subsets(small, size).filter_map(
+    let mut subsets = subsets(small, size);
+    std::iter::from_fn(
         #[inline(always)]
-        move |subset| {
-            let inside = union(&masks, subset);
-            (inside.count_ones() as usize == size && inside & union(&masks, !subset & 0o777) != 0)
-                .then_some((subset, inside))
+        move || {
+            loop {
+                let subset = subsets.next()?;
+                let inside = union(&masks, subset);
+                if inside.count_ones() as usize == size
+                    && inside & union(&masks, !subset & 0o777) != 0
+                {
+                    return Some((subset, inside));
+                }
+            }
         },
     )
 }

@@ -66,10 +66,10 @@ pub(crate) fn naked(marks: &Marks, houses: Houses, size: usize, found: &mut Vec<
     }
 }
 
+/// The digits and the places of each hidden set.
 #[inline(always)]
-fn hidden_sets(marks: &Marks, house: House, size: usize) -> impl Iterator<Item = Set> {
+fn hidden_sets(marks: &Marks, house: House, size: usize) -> impl Iterator<Item = (u16, u16)> {
     locked::find(array::from_fn(|digit| marks.places(digit, house)), size)
-        .map(move |(digits, places)| Set { house, cells: house.cells_at(places), digits })
 }
 
 /// Digits that fit only as many cells, which lose their other digits.
@@ -77,7 +77,8 @@ fn hidden_sets(marks: &Marks, house: House, size: usize) -> impl Iterator<Item =
 pub(crate) fn hidden(marks: &Marks, houses: Houses, size: usize, found: &mut Vec<Move>) {
     let technique = [HiddenPair, HiddenTriple, HiddenQuad][size - 2];
     for house in House::each(houses).filter(|&house| marks.empty_in(house).len() > 2 * size) {
-        for set in hidden_sets(marks, house, size) {
+        for (digits, places) in hidden_sets(marks, house, size) {
+            let set = Set { house, cells: house.cells_at(places), digits };
             let removals = marks.select(ALL_DIGITS & !set.digits, set.cells);
             found.push(Move::removing(technique, Pattern::HiddenSet(set), removals));
         }
@@ -89,11 +90,12 @@ pub(crate) fn hidden(marks: &Marks, houses: Houses, size: usize, found: &mut Vec
 pub(crate) fn direct(marks: &Marks, houses: Houses, size: usize, found: &mut Vec<Move>) {
     let technique: Technique = [DirectHiddenPair, DirectHiddenTriple][size - 2];
     for house in House::each(houses) {
-        for set in hidden_sets(marks, house, size) {
+        for (digits, inside) in hidden_sets(marks, house, size) {
             for digit in 0..9 {
-                let places = marks.candidates[digit] & house.cells();
-                if places.several() && (places - set.cells).len() == 1 {
-                    let single = Candidate::new((places - set.cells).first(), digit);
+                let outside = marks.places(digit, house) & !inside;
+                if outside.is_power_of_two() && outside != marks.places(digit, house) {
+                    let single = Candidate::new(house.cell(outside.ilog2() as usize), digit);
+                    let set = Set { house, cells: house.cells_at(inside), digits };
                     found.push(Move::placing(technique, Pattern::HiddenSet(set), single));
                     break;
                 }
