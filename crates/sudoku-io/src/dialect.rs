@@ -10,6 +10,9 @@ pub struct ReadOptions {
     pub column: Option<String>,
     /// The stored answer's column, likewise, or `none`.
     pub answers: Option<String>,
+    /// The file has answers to some other file's puzzles. Each row's is [`Row::answer`](crate::Row::answer),
+    /// and every line of a list is a row.
+    pub answers_only: bool,
     /// The kind of text.
     pub source: Option<SourceKind>,
     /// A table's delimiter.

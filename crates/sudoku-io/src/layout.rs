@@ -30,8 +30,8 @@ pub enum Content {
     Grids,
     /// Text with grids in it.
     Prose,
-    /// The names of files.
-    FileNames,
+    /// Text that was in no column of the input, such as the names of files.
+    Foreign,
     /// Anything else.
     Other,
 }
@@ -119,6 +119,8 @@ pub struct Layout {
     pub answer: Option<usize>,
     /// The user named that column, so a row with no answer is no success.
     pub needs_answers: bool,
+    /// It has no puzzles, and `puzzle` is the answers' column too.
+    pub has_only_answers: bool,
     /// The file starts with a byte-order mark.
     pub has_byte_order_mark: bool,
     /// The number on a count line above the data.
@@ -147,6 +149,7 @@ impl Layout {
             puzzle,
             answer,
             needs_answers: false,
+            has_only_answers: false,
             has_byte_order_mark: false,
             declared_rows: None,
         }

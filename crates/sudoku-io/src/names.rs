@@ -20,8 +20,19 @@ const ANSWER: &[&str] = &[
     "outputs",
 ];
 /// These mark an answer too, but a model's, which is worth keeping beside the solution.
-const REPLY: &[&str] =
-    &["prediction", "predictions", "response", "completion", "assistant", "gpt", "truth"];
+const REPLY: &[&str] = &[
+    "prediction",
+    "predictions",
+    "predicted",
+    "pred",
+    "preds",
+    "response",
+    "responses",
+    "reply",
+    "completion",
+    "assistant",
+    "gpt",
+];
 const VARIANTS: &[(&str, &str)] = &[
     ("killer", "killer (cages)"),
     ("cages", "killer (cages)"),
@@ -96,16 +107,26 @@ impl Name {
 
     /// Such as `solved_board`.
     pub fn hints_at_solution(&self) -> bool {
-        self.has(ANSWER)
+        self.has(ANSWER) || self.has(&["truth"])
     }
 
     /// Such as `solved_board` or `prediction`.
     pub fn hints_at_answer(&self) -> bool {
-        self.has(ANSWER) || self.has(REPLY)
+        self.hints_at_solution() || self.hints_at_reply()
+    }
+
+    /// Such as `prediction`.
+    pub fn is_reply(&self) -> bool {
+        self.is(REPLY)
+    }
+
+    /// Such as `prediction` or `model_answer`.
+    pub fn hints_at_reply(&self) -> bool {
+        self.has(REPLY) || (self.has(&["model"]) && self.has(ANSWER))
     }
 
     pub fn is_known(&self) -> bool {
-        self.is_puzzle() || self.is_answer()
+        self.is_puzzle() || self.is_answer() || self.is_reply()
     }
 
     /// Whether its values say which rules hold.

@@ -290,6 +290,15 @@ impl Rows {
         answer: Value,
     ) {
         let layout = &self.origin.layout;
+        if layout.has_only_answers {
+            let answer = answer_in(&answer.text());
+            return self.push_record(
+                record,
+                is_regular,
+                |_| answer.map(drop),
+                |grid| answer.map(|read| *grid = read),
+            );
+        }
         let is_prose = layout.columns[layout.puzzle].content == Content::Prose;
         let (text, mut answer_in_prose) = (puzzle.text(), None);
         let mut puzzle = match is_prose {
@@ -420,9 +429,7 @@ impl<'a> Row<'a> {
         match self.entry().answer {
             AnswerState::None => Answer::None,
             AnswerState::Grid => Answer::Grid(&self.rows.answers[self.index]),
-            AnswerState::Unreadable => Answer::Unreadable(
-                self.rows.origin.layout.answer.map_or(Value::Null, |column| self.stored(column)),
-            ),
+            AnswerState::Unreadable => Answer::Unreadable(self.answer_text()),
         }
     }
 
@@ -448,6 +455,20 @@ impl<'a> Row<'a> {
             (_, Answer::Grid(answer)) if is_short && Some(column) == layout.answer => answer.into(),
             _ => value,
         }
+    }
+
+    fn answer_text(&self) -> Value<'a> {
+        self.rows.origin.layout.answer.map_or(Value::Null, |column| self.stored(column))
+    }
+
+    /// The answer as it was written.
+    pub fn answer_value(&self) -> Value<'a> {
+        self.rows.origin.layout.answer.map_or(Value::Null, |column| self.own_value(column))
+    }
+
+    /// Whether it is an empty line, which only a list of answers has for a row.
+    pub fn is_empty_line(&self) -> bool {
+        self.entry().is_regular && self.entry().record.span.len() == 0
     }
 
     /// The puzzle as it was written.

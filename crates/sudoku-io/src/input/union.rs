@@ -64,7 +64,7 @@ pub(super) fn unite(files: &mut [Origin], file_column: Option<&str>) -> Result<L
         }
         let number = all.columns.iter().map(Column::width).sum::<usize>() + 1;
         all.columns.push(Column {
-            content: Content::FileNames,
+            content: Content::Foreign,
             ..Column::new(name, number, ColumnType::Text)
         });
     }

@@ -159,9 +159,13 @@ impl Document<'_> {
         is_item: bool,
         level: usize,
     ) -> Result<Vec<Entry>, Stop> {
-        if level == MOST_LEVELS || is_record(self.text, value.clone(), is_item) {
+        if level >= MOST_LEVELS || is_record(self.text, value.clone(), is_item) {
             return Ok(vec![Entry::new(value)]);
         }
+        self.collect_members(value, level)
+    }
+
+    fn collect_members(&self, value: Range<usize>, level: usize) -> Result<Vec<Entry>, Stop> {
         let members = members_of(self.text, value.clone());
         if self.text[value.start] == b'{' {
             return self.collect_object(members, level);
@@ -198,9 +202,10 @@ impl Document<'_> {
             let is_answers = has_puzzles
                 && (name.hints_at_answer()
                     || (has_grids && held.puzzles == 0 && !key.iter().all(u8::is_ascii_digit)));
-            let is_collection = !is_record(self.text, value.clone(), false);
+            let is_collection =
+                !is_record(self.text, value.clone(), false) || self.has_one_id(value.clone());
             let entries = if is_collection {
-                self.collect(value, false, level + 1)?
+                self.collect_members(value, level + 1)?
             } else {
                 vec![Entry::new(value)]
             };
@@ -250,6 +255,8 @@ impl Document<'_> {
                 for Part { key, entries } in parts {
                     let is_single = entries.len() == 1;
                     for entry in entries {
+                        // Bare grids share one column, whatever their collections call them.
+                        entry.names.pop_if(|_| !self.is_tuple(&entry.value));
                         entry.labels.push(key.clone());
                         entry.key = Some(key.clone()).filter(|_| is_single);
                     }
@@ -262,6 +269,19 @@ impl Document<'_> {
         let mut entries: Vec<Entry> = puzzles.into_iter().flat_map(|part| part.entries).collect();
         entries.iter_mut().for_each(|entry| entry.columns.extend_from_slice(&others));
         Ok(entries)
+    }
+
+    /// Whether `value` is a collection of one, such as `{"17": ...}`.
+    fn has_one_id(&self, value: Range<usize>) -> bool {
+        matches!(&members_of(self.text, value)[..], [(key, _)] if key.iter().any(u8::is_ascii_digit))
+    }
+
+    /// Whether `value` is an array with grids among its items.
+    fn is_tuple(&self, value: &Range<usize>) -> bool {
+        self.text[value.start] == b'[' && {
+            let held = held_in(self.text, value.clone(), 0);
+            !held.is_leaf && held.puzzles + held.full_grids > 0
+        }
     }
 
     fn is_scalar(&self, value: &Range<usize>) -> bool {
@@ -318,9 +338,7 @@ impl Document<'_> {
             push_string(label, out);
         }
         let (value, json) = (entry.value.clone(), &self.text[entry.value.clone()]);
-        let is_tuple = json[0] == b'['
-            && !held_in(self.text, value.clone(), 0).is_leaf
-            && holds_grids(self.text, value.clone());
+        let is_tuple = self.is_tuple(&value);
         let mut members = match json[0] == b'{' || is_tuple {
             true => members_of(self.text, value),
             false => vec![(entry.names.first().map_or(b"puzzle".into(), Vec::clone), value)],

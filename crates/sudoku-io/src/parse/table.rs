@@ -24,6 +24,8 @@ pub(crate) struct TableParser {
     unnamed: Vec<usize>,
     /// The last column is free text, which takes any further fields.
     ends_in_text: bool,
+    /// It is a list of answers, where an empty line is a missing one.
+    keeps_every_line: bool,
 }
 
 impl TableParser {
@@ -49,6 +51,7 @@ impl TableParser {
                 .filter(is_text)
                 .filter(|&index| !columns[index].is_named)
                 .collect(),
+            keeps_every_line: layout.has_only_answers && columns.len() == 1,
             ends_in_text: is_text(&(columns.len() - 1)),
         }
     }
@@ -106,6 +109,7 @@ impl TableParser {
             }
         }
         if rows.get(rows.len() - 1).grid().is_none()
+            && !self.keeps_every_line
             && is_no_row(&self.dialect, self.width, &text[record.span.range()], record.is_set_off)
         {
             rows.pop();

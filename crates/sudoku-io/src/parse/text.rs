@@ -19,6 +19,8 @@ pub(crate) struct TextParser {
     pub pairing: Pairing,
     /// A puzzle's completion is a puzzle of its own, because the user said so.
     pub allows_completions: bool,
+    /// Each grid is an answer, to some other file's puzzle.
+    pub are_answers: bool,
     /// So many rows of empty fields stand after each grid of nine lines.
     pub spacers: usize,
 }
@@ -225,7 +227,7 @@ impl Filler<'_> {
         if self.parser.pairing != Pairing::None && is_full(self.text, found) {
             self.push(found, Some(Fault::AnswerAlone), &[found.span.clone().into()], None);
         } else {
-            self.push(found, None, &[field], None);
+            self.push(found, None, &[field], Some(found).filter(|_| self.parser.are_answers));
         }
     }
 

@@ -38,7 +38,9 @@ fn parse_other_forms(text: &[u8]) -> Result<Grid, Fault> {
     match first.map(|found| (found.grid, found.span, found.lines)) {
         Some((Ok(grid), span, lines)) => {
             let is_drawn = lines.end - lines.start > 1;
-            let is_wrapping = |byte: &u8| is_separator(*byte) || (is_drawn && b"-_".contains(byte));
+            let is_wrapping = |byte: &u8| {
+                (is_separator(*byte) && *byte != b'/') || (is_drawn && b"-_".contains(byte))
+            };
             let mut rest = text[..span.start].iter().chain(&text[span.end..]);
             match () {
                 _ if count == 1 && rest.all(is_wrapping) => Ok(grid),

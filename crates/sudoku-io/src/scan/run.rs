@@ -90,7 +90,7 @@ impl Run {
 
     /// Visits the runs of `text[span]` in order, with `self` as working memory.
     pub fn each(&mut self, text: &[u8], span: Range<usize>, mut visit: impl FnMut(&Self)) {
-        let (text, mut at) = (&text[..span.end], span.start);
+        let (text, mut at, mut follows_word) = (&text[..span.end], span.start, false);
         while let Some(&byte) = text.get(at) {
             if is_separator(byte) {
                 at = self.pass_separator(text, at, &mut visit);
@@ -99,7 +99,7 @@ impl Run {
             let length = text[at..].iter().take_while(|&&byte| !is_separator(byte)).count();
             let place = at..at + length;
             at = place.end;
-            match read_token(text, place.clone()) {
+            match read_token(text, place.clone(), follows_word) {
                 Token::Cells(place) => {
                     self.open_group(place.len(), &place, &mut visit);
                     for index in place {
@@ -115,7 +115,10 @@ impl Run {
                     self.end(&mut visit);
                 }
                 Token::Drawing => {}
-                Token::Word => self.end(&mut visit),
+                Token::Word => {
+                    follows_word = true;
+                    self.end(&mut visit);
+                }
             }
         }
         self.end(&mut visit);
@@ -160,7 +163,7 @@ fn empty_item_end(text: &[u8], at: usize) -> Option<usize> {
 }
 
 #[inline]
-fn read_token(text: &[u8], place: Range<usize>) -> Token {
+fn read_token(text: &[u8], place: Range<usize>, follows_word: bool) -> Token {
     let token = &text[place.clone()];
     if let &[byte] = token {
         return if is_cell(byte) { Token::Cells(place) } else { Token::Word };
@@ -169,12 +172,18 @@ fn read_token(text: &[u8], place: Range<usize>) -> Token {
     }
     let is_group = |cells: &Range<usize>| !cells.is_empty() && 81 % cells.len() == 0;
     if token.iter().all(|&byte| is_cell(byte)) {
+        if is_group(&place) {
+            return Token::Cells(place);
+        }
         let bare = without_punctuation(text, place.clone());
-        return match () {
-            _ if is_group(&place) => Token::Cells(place),
-            _ if is_group(&bare) => Token::Cells(bare),
+        let before_full_stop = place.start
+            ..place.end - usize::from(follows_word && token.len() == 82 && token[81] == b'.');
+        return match [without_stars(text, place.clone()), bare.clone(), before_full_stop]
+            .into_iter()
+            .find(is_group)
+        {
             _ if bare.is_empty() => Token::Drawing,
-            _ => Token::Cells(place),
+            group => Token::Cells(group.unwrap_or(place)),
         };
     } else if token.len() < SHORTEST_DAMAGED {
         return Token::Word;
@@ -197,7 +206,16 @@ fn read_token(text: &[u8], place: Range<usize>) -> Token {
     if 10 * strays <= token.len() { Token::Spoilt } else { Token::Word }
 }
 
-/// Takes a full stop, stars for bold and the like off the ends of a group, unless the group uses
+/// The group within `**` and `**` or `**.`, or else all of it.
+fn without_stars(text: &[u8], group: Range<usize>) -> Range<usize> {
+    match text[group.clone()] {
+        [b'*', b'*', .., b'*', b'*'] => group.start + 2..group.end - 2,
+        [b'*', b'*', .., b'*', b'*', b'.'] => group.start + 2..group.end - 3,
+        _ => group,
+    }
+}
+
+/// Takes a full stop and the like off the ends of a group, unless the group uses
 /// them as blanks.
 fn without_punctuation(text: &[u8], mut group: Range<usize>) -> Range<usize> {
     let cells = &text[group.clone()];

@@ -1,7 +1,7 @@
 //! Stacks the rows between two lines of words into grids.
 //!
 //! Empty lines and rules are the *gaps* between rows. Nine rows are a grid if their gaps are
-//! regular, or if the gap after them is unlike any among them. So a grid that lacks a row or a band
+//! regular, or if the gap after them is a new kind, and no narrower. So a grid that lacks a row or a band
 //! cannot borrow from the next one across the separator that the file uses.
 
 use std::ops::Range;
@@ -128,7 +128,9 @@ impl Stack<'_> {
                 || self.layers[at + 9].is_doubtful()
                 || self.is_regular(at + 9)
         } else {
-            after != 0 && !gaps.contains(&after)
+            let empty_lines = |gap: Gap| gap % RULE;
+            after != 0
+                && gaps.iter().all(|&gap| gap != after && empty_lines(gap) <= empty_lines(after))
         };
         let is_spacers =
             self.layers[at..at + 9].iter().all(|layer| layer.row.is_some_and(|row| row.is_bare));

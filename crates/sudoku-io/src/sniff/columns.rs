@@ -80,7 +80,7 @@ impl Census {
 
     fn content(&self) -> Content {
         match self {
-            _ if self.in_prose > self.bare_grids() => Content::Prose,
+            _ if 4 * self.in_prose > self.bare_grids() => Content::Prose,
             _ if self.grids() + self.damaged > self.long_values + self.short_values => {
                 Content::Grids
             }
@@ -104,6 +104,17 @@ pub fn choose_columns(
     }
     let names: Vec<Name> = columns.iter().map(Column::given_name).collect();
     let chooser = Chooser { columns: &columns, names: &names, censuses };
+    if options.answers_only {
+        let asked = options
+            .answers
+            .as_deref()
+            .map(|asked| find_column(&columns, asked).map_err(Cause::Unclear));
+        let answer = asked.unwrap_or_else(|| chooser.reply())?;
+        return Ok(Layout {
+            has_only_answers: true,
+            ..Layout::new(dialect, columns, answer, Some(answer))
+        });
+    }
     let puzzle = match &options.column {
         Some(asked) => find_column(&columns, asked).map_err(Cause::Unclear)?,
         None => chooser.refuse_variants().and_then(|()| chooser.puzzle())?,
@@ -229,6 +240,24 @@ impl Chooser<'_> {
             ))
         };
         self.best(rank, "answers", "--answers")
+    }
+
+    /// The column of a file of predictions, which may have the puzzles and their solutions too.
+    fn reply(&self) -> Result<usize, Cause> {
+        let rank = |index: usize| {
+            let (name, census) = (&self.names[index], &self.censuses[index]);
+            let may_hold_grids = census.grids() + census.damaged + census.long_values > 0
+                || census.short_values == 0;
+            let is_named = name.is_reply() || (name.hints_at_answer() && may_hold_grids);
+            Some((
+                is_named && name.hints_at_reply(),
+                census.full_grids > 0,
+                !name.hints_at_puzzle() || is_named,
+                census.grids() > 0 || is_named,
+                census.long_values > 0 && census.grids() == 0,
+            ))
+        };
+        Ok(self.best(rank, "predictions", "--predictions-column")?.unwrap_or(0))
     }
 
     /// The column of the highest rank. Among equals, one must have twice the grids of any other

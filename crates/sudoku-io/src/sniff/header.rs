@@ -122,9 +122,13 @@ impl<'a> Sample<'a> {
 
     pub fn is_surely_no_row(&self, record: &Record) -> bool {
         let line = self.line(record);
+        // What follows the mark is an id, unless it is the grid itself.
         let has_id = || {
-            after_comment_mark(line).is_some()
-                && record.width() > 1
+            let first_word = after_comment_mark(line)
+                .and_then(|rest| rest.trim_ascii().split(u8::is_ascii_whitespace).next());
+            let is_grid =
+                |word: &[u8]| word.get(..81).is_some_and(|cells| parse_grid(cells).is_ok());
+            first_word.is_some_and(|word| !is_grid(word))
                 && self.fields(record).skip(1).any(has_cells)
         };
         (!line.iter().any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
@@ -249,8 +253,7 @@ impl<'a> Sample<'a> {
             usual => {
                 width > 1
                     || usual == 1
-                    || record.width() >= usual
-                        && self.field(record, 0).iter().all(u8::is_ascii_digit)
+                    || record.width() >= usual && !self.field(record, 0).contains(&b' ')
             }
         }
     }

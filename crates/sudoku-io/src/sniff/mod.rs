@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub use self::columns::{Census, choose_columns};
 pub(crate) use self::json::{document_values, sniff_document};
 pub(crate) use self::refusal::WORKBOOK;
-use crate::dialect::{ReadOptions, SourceKind};
+use crate::dialect::{Delimiter, ReadOptions, SourceKind};
 use crate::error::{Cause, Stop};
 use crate::layout::Layout;
 use crate::parse::{Parser, completes};
@@ -56,7 +56,7 @@ pub(crate) fn sniff(
 ) -> Result<Proposal, Stop> {
     let implied = match options {
         ReadOptions { pairs: Some(true), .. } => Some(SourceKind::Text),
-        ReadOptions { delimiter: Some(_), .. } | ReadOptions { header: Some(true), .. } => {
+        ReadOptions { delimiter: Some(_), .. } | ReadOptions { header: Some(_), .. } => {
             Some(SourceKind::Table)
         }
         _ => None,
@@ -86,14 +86,24 @@ pub(crate) fn sniff(
         source.is_some() || !(is_mistaken || (options.pairs.is_none() && alternates(sniffed, head)))
     });
 
-    let sniffed = structured.unwrap_or_else(|| text::sniff(head, options));
+    let sniffed = match structured.unwrap_or_else(|| text::sniff(head, options)) {
+        Ok(text) if options.answers_only && text::is_one_on_a_line(&text, head) => {
+            let list = ReadOptions {
+                delimiter: Some(Delimiter::None),
+                header: Some(false),
+                ..options.clone()
+            };
+            return sniff(head, can_read_more, &list);
+        }
+        sniffed => sniffed,
+    };
     let is_sure =
         sniffed.as_ref().is_ok_and(|sniffed| sniffed.grids > 0 && sniffed.rows >= ENOUGH_ROWS);
     if can_read_more && !is_sure {
         return Ok(Proposal::ReadMore);
     }
     let sniffed = sniffed.map_err(|stop| refusal::explain(head, stop))?;
-    if sniffed.grids == 0 {
+    if sniffed.grids == 0 && !(options.answers_only && sniffed.rows > 0) {
         let (rows, stop) = trial(&sniffed, head);
         let is_empty_dataset = head.is_last
             && sniffed.rows == 0

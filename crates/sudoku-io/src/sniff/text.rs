@@ -14,6 +14,14 @@ pub(super) fn has_grid(head: Chunk) -> bool {
     grids(head.text).next().is_some()
 }
 
+/// Whether `sniffed` is text with no pairs, and no grid of several lines.
+pub(super) fn is_one_on_a_line(sniffed: &Sniffed, head: Chunk) -> bool {
+    matches!(sniffed.layout.dialect, Dialect::Text { pairing: Pairing::None, .. })
+        && found_in(head.text, 0)
+            .iter()
+            .all(|found| found.grid.is_err() || found.lines.end == found.lines.start + 1)
+}
+
 /// The number that is all of `line`.
 pub(super) fn count_on(line: &[u8]) -> Option<u64> {
     let line = line.trim_ascii();
@@ -65,6 +73,9 @@ pub(super) fn sniff(head: Chunk, options: &ReadOptions) -> Result<Sniffed, Stop>
 
     let pairing = match options.pairs {
         Some(false) => Pairing::None,
+        None if options.answers_only && pairing_of(&found) == Pairing::AnswerBefore => {
+            Pairing::None
+        }
         Some(true) if pairing_of(&found) == Pairing::None => Pairing::AnswerAfter,
         _ => pairing_of(&found),
     };
@@ -87,10 +98,19 @@ pub(super) fn sniff(head: Chunk, options: &ReadOptions) -> Result<Sniffed, Stop>
     );
     layout.declared_rows = declared_rows;
     apply_choices(&mut layout, options)?;
+    let are_answers = options.answers_only && pairing == Pairing::None;
+    if are_answers {
+        (layout.answer, layout.has_only_answers) = (Some(0), true);
+    }
 
     let mut notes = Notes::default();
     notes.skip(1..1 + count_line_ends(&head.text[..first_byte]));
-    let parser = TextParser { pairing, allows_completions: options.pairs == Some(false), spacers };
+    let parser = TextParser {
+        pairing,
+        allows_completions: are_answers || options.pairs == Some(false),
+        are_answers,
+        spacers,
+    };
     let grids = found.iter().filter(|found| found.grid.is_ok()).count();
     Ok(Sniffed {
         layout,

@@ -41,7 +41,7 @@ pub(super) fn start(plan: Plan, delimiter: u8) -> (CsvEncoder, Frame) {
         .is_some_and(|layout| matches!(layout.dialect, Dialect::Text { is_list: true, .. }));
     let has_no_header = is_list || table.is_some_and(|(table, _)| table.header.is_none());
     let is_unchanged = plan.columns.len() == input_width
-        && plan.columns.iter().all(|planned| planned.column.content != Content::FileNames);
+        && plan.columns.iter().all(|planned| planned.column.content != Content::Foreign);
     let table = table.map(|(table, delimiter)| (table.clone(), delimiter));
     let encoder = CsvEncoder {
         delimiter: table.as_ref().map_or(delimiter, |&(_, delimiter)| delimiter),
@@ -160,8 +160,7 @@ fn push(csv: &mut CsvBuffer, Planned { column, supplier }: &Planned, value: Valu
         }
         (Value::Text(text), _)
             if column.content == Content::Other
-                || matches!(supplier, Supplier::Added(_))
-                    && column.content != Content::FileNames =>
+                || matches!(supplier, Supplier::Added(_)) && column.content != Content::Foreign =>
         {
             _ = csv.value(text)
         }
@@ -169,7 +168,7 @@ fn push(csv: &mut CsvBuffer, Planned { column, supplier }: &Planned, value: Valu
     }
 }
 
-/// Text that stood where a grid should be, and a file's name, go behind an apostrophe if a
+/// Text that stood where a grid should be, and [`Content::Foreign`] text, go behind an apostrophe if a
 /// spreadsheet would otherwise run them as a formula.
 fn push_text(csv: &mut CsvBuffer, column: &Column, text: &[u8]) {
     let is_formula = matches!(
@@ -177,7 +176,7 @@ fn push_text(csv: &mut CsvBuffer, column: &Column, text: &[u8]) {
         ([b'\t' | b'\r', ..], _) | (_, [b'=' | b'+' | b'-' | b'@', ..])
     );
     if is_formula
-        && matches!(column.content, Content::Grids | Content::FileNames)
+        && matches!(column.content, Content::Grids | Content::Foreign)
         && parse_grid(text).is_err()
     {
         csv.value(&[b"'", text].concat());

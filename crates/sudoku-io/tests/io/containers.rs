@@ -67,6 +67,44 @@ fn a_truncated_or_corrupt_archive_is_an_error() {
 }
 
 #[test]
+fn archives_as_other_tools_write_them_are_read() {
+    let mut long_window = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    long_window.window_log(31).unwrap();
+    long_window.write_all(DATASET.as_bytes()).unwrap();
+
+    // Deflate64 reads deflate's stored blocks, so only the method's number need change.
+    let mut deflate64 = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default().compression_method(Stored);
+    let text = &DATASET.as_bytes()[..16 + 164 * 20];
+    let length = (text.len() as u16).to_le_bytes();
+    deflate64.start_file("a.csv", options).unwrap();
+    deflate64.write_all(&[&[1], &length[..], &length.map(|byte| !byte), text].concat()).unwrap();
+    let mut deflate64 = deflate64.finish().unwrap().into_inner();
+    let directory = deflate64.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+    let mut checksum = flate2::Crc::new();
+    checksum.update(text);
+    (deflate64[8], deflate64[directory + 10]) = (9, 9);
+    deflate64[directory + 16..][..4].copy_from_slice(&checksum.sum().to_le_bytes());
+    assert_eq!(read(deflate64), read(text));
+
+    for bytes in [
+        long_window.finish().unwrap(),
+        [gzip(DATASET.as_bytes()), vec![0; 10_000]].concat(),
+        zip(
+            &[
+                ".ipynb_checkpoints/a-checkpoint.csv",
+                "set\\desktop.ini",
+                "set\\README.txt",
+                "set\\a.csv",
+            ],
+            Deflated,
+        ),
+    ] {
+        assert!(read(bytes) == read(DATASET));
+    }
+}
+
+#[test]
 fn a_zip_must_hold_one_dataset() {
     assert!(refusal(zip(&["train.csv", "test.csv"], Stored)).contains("several files"));
     assert!(refusal(zip(&["[Content_Types].xml", "xl/workbook.xml"], Stored)).contains("xlsx"));

@@ -1,7 +1,9 @@
 //! Tests of the public API. Every property test is seeded.
 
+mod accounting;
 mod containers;
 mod damage;
+mod kinds;
 mod layouts;
 mod properties;
 mod scanner;
