@@ -35,6 +35,7 @@ pub use jobs::{
     AnswerCounts, Attribute, Augmented, Bar, Condition, DedupeOptions, Deduped, Filter,
     GenerateOptions, Histogram, Profile, Sample, SampleSize, SelectOptions, Selected, SolveOptions,
 };
+pub use jobs::{Grade, Group, Marks, Reason, Score, ScoreOptions};
 pub use judge::{Judge, Judgement, Verdict};
 pub use pipeline::{Pipeline, Progress};
 pub use summary::{Report, Summary};

@@ -4,10 +4,10 @@ use std::fmt;
 use std::ops::Range;
 
 use serde::Serialize;
-use sudoku_core::Status;
+use sudoku_core::{Outcome, Status};
 use sudoku_io::{Notes, Row, Rows, excerpt};
 
-use crate::judge::Judge;
+use crate::judge::{Judge, Judgement};
 
 /// A row that needs a look. It displays as `file:line: status: cause`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -85,18 +85,28 @@ impl Tally {
     ) {
         let mut solved = 0;
         for ((index, judgement), outcome) in range.zip(&judge.judgements).zip(&judge.outcomes) {
-            match (judgement.status, rows.get(index)) {
-                (Status::Solved, _) => solved += 1,
-                (Status::Malformed, row) => self.note_if_malformed(row),
-                (status, row) => {
-                    self.statuses[status as usize] += 1;
-                    if is_strict && !status.is_success() {
-                        self.problem(row, status.name(), || judgement.cause(row, outcome));
-                    }
-                }
+            match judgement.status {
+                Status::Solved => solved += 1,
+                _ => self.note_status(rows.get(index), *judgement, outcome, is_strict),
             }
         }
         self.statuses[Status::Solved as usize] += solved;
+    }
+
+    pub fn note_status(
+        &mut self,
+        row: Row,
+        judgement: Judgement,
+        outcome: &Outcome,
+        is_strict: bool,
+    ) {
+        if judgement.status == Status::Malformed {
+            return self.note_if_malformed(row);
+        }
+        self.statuses[judgement.status as usize] += 1;
+        if is_strict && !judgement.status.is_success() {
+            self.problem(row, judgement.status.name(), || judgement.cause(row, outcome));
+        }
     }
 
     /// Adds the next task's tally, and returns those of its problems that are wanted.

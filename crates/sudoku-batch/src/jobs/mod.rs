@@ -5,6 +5,7 @@ mod augment;
 mod check;
 mod dedupe;
 mod generate;
+mod score;
 mod select;
 mod solve;
 
@@ -13,5 +14,6 @@ pub use self::augment::Augmented;
 pub use self::check::{AnswerCounts, Bar, Histogram, Profile};
 pub use self::dedupe::{DedupeOptions, Deduped};
 pub use self::generate::GenerateOptions;
+pub use self::score::{Grade, Group, Marks, Reason, Score, ScoreOptions};
 pub use self::select::{Condition, Filter, Sample, SampleSize, SelectOptions, Selected};
 pub use self::solve::SolveOptions;

@@ -1,11 +1,13 @@
 //! For jobs that are about as quick as reading: each worker reads a block and works on all of it,
 //! while it is still in that core's cache.
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Instant;
 
 use sudoku_io::{Dataset, Rows};
 
+use super::ordered::lock;
 use super::{Control, Pipeline, Slot, Task, next_size};
 use crate::error::Result;
 use crate::judge::Judge;
@@ -16,6 +18,24 @@ const LARGEST_BLOCK: usize = 512 << 10;
 /// Each row takes a few hundred bytes of memory, however short its text.
 const MOST_ROWS: usize = 16 << 10;
 
+/// The next block's number, and that of its first row.
+#[derive(Default)]
+struct Numbering {
+    next: Mutex<(u64, u64)>,
+    moved: Condvar,
+}
+
+impl Numbering {
+    fn take(&self, block: u64, rows: usize) -> Range<u64> {
+        let next = self.moved.wait_while(lock(&self.next), |next| next.0 != block);
+        let mut next = next.unwrap_or_else(PoisonError::into_inner);
+        let numbers = next.1..next.1 + rows as u64;
+        *next = (block + 1, numbers.end);
+        self.moved.notify_all();
+        numbers
+    }
+}
+
 impl Pipeline<'_> {
     /// Runs `work` on every block in parallel, and `commit` on what it made, in input order.
     pub(crate) fn run_blocks<T: Default + Send>(
@@ -24,32 +44,48 @@ impl Pipeline<'_> {
         work: impl Fn(Task, &mut T) -> Result<()> + Sync,
         commit: impl FnMut(&Rows, &mut T, &mut Tally) -> Result<()> + Send,
     ) -> Result<Tally> {
+        self.run_numbered_blocks(input, false, work, commit)
+    }
+
+    /// As [`Pipeline::run_blocks`]. With `are_numbered`, a task waits until the blocks before it have
+    /// been parsed, and so learns the numbers of its rows.
+    pub(crate) fn run_numbered_blocks<T: Default + Send>(
+        &self,
+        input: &dyn Dataset,
+        are_numbered: bool,
+        work: impl Fn(Task, &mut T) -> Result<()> + Sync,
+        commit: impl FnMut(&Rows, &mut T, &mut Tally) -> Result<()> + Send,
+    ) -> Result<Tally> {
+        let numbering = are_numbered.then(Numbering::default);
         let blocks = bytes_left(input).map_or(usize::MAX, |bytes| 1 + bytes / SMALLEST_BLOCK);
         let threads = self.threads.min(blocks);
-        let next_task =
-            |(judge, size): &mut (Judge, usize), slot: &mut Slot<T>, control: &Control| {
-                let rows = Arc::get_mut(&mut slot.rows).expect("a block's rows are not shared");
-                let (number, read) = input.read(rows, *size)?;
-                let (started, tally) = (Instant::now(), &mut slot.tally);
-                slot.position = input.position().0;
-                let done = read.map_err(Into::into).and_then(|()| {
-                    tally.count(rows);
-                    let (range, keep_going) = (0..rows.len(), control.keep_going);
-                    work(
-                        Task { rows, range, units: 0..0, first_unit: 0, judge, tally, keep_going },
-                        &mut slot.made,
-                    )
-                });
-                // Near the end, leave a share for every thread.
-                let fair_share = bytes_left(input)
-                    .map_or(usize::MAX, |bytes| (bytes / threads).max(4 * SMALLEST_BLOCK));
-                let of_most_rows = *size * MOST_ROWS / rows.len().max(1);
-                *size = next_size(*size, started.elapsed())
-                    .min(fair_share)
-                    .min(of_most_rows)
-                    .clamp(SMALLEST_BLOCK, LARGEST_BLOCK);
-                Some((number, done))
-            };
+        let next_task = |(judge, size): &mut (Judge, usize),
+                         slot: &mut Slot<T>,
+                         control: &Control| {
+            let rows = Arc::get_mut(&mut slot.rows).expect("a block's rows are not shared");
+            let (number, read) = input.read(rows, *size)?;
+            let units =
+                numbering.as_ref().map_or(0..0, |numbering| numbering.take(number, rows.len()));
+            let (started, tally) = (Instant::now(), &mut slot.tally);
+            slot.position = input.position().0;
+            let done = read.map_err(Into::into).and_then(|()| {
+                tally.count(rows);
+                let (range, keep_going) = (0..rows.len(), control.keep_going);
+                work(
+                    Task { rows, range, first_unit: units.start, units, judge, tally, keep_going },
+                    &mut slot.made,
+                )
+            });
+            // Near the end, leave a share for every thread.
+            let fair_share = bytes_left(input)
+                .map_or(usize::MAX, |bytes| (bytes / threads).max(4 * SMALLEST_BLOCK));
+            let of_most_rows = *size * MOST_ROWS / rows.len().max(1);
+            *size = next_size(*size, started.elapsed())
+                .min(fair_share)
+                .min(of_most_rows)
+                .clamp(SMALLEST_BLOCK, LARGEST_BLOCK);
+            Some((number, done))
+        };
         let new_state = || (Judge::new(self.engine()), SMALLEST_BLOCK);
         self.drive(input, (threads, 2 * threads + 2), new_state, next_task, commit)
     }

@@ -35,6 +35,8 @@ pub struct Progress {
     pub length: Option<u64>,
 }
 
+type ProblemLister<'a> = Box<dyn Fn(&[Problem]) + Sync + 'a>;
+
 /// How jobs are run: on which engine and how many threads, and who hears of them. Its methods are
 /// the jobs. Threads last for one job.
 pub struct Pipeline<'a> {
@@ -42,7 +44,7 @@ pub struct Pipeline<'a> {
     threads: usize,
     max_problems: u64,
     on_progress: Box<dyn Fn(Progress) + Sync + 'a>,
-    on_problems: Box<dyn Fn(&[Problem]) + Sync + 'a>,
+    on_problems: ProblemLister<'a>,
     is_cancelled: Box<dyn Fn() -> bool + Sync + 'a>,
 }
 
@@ -59,7 +61,7 @@ pub(crate) struct Task<'a> {
     /// The indices of the rows to work on.
     pub range: Range<usize>,
     /// In [`Pipeline::run_slices`], the numbers of the units to work on, and of the first unit of
-    /// `rows`. Both count from the start of the dataset.
+    /// `rows`. Both count from the start of the dataset. A numbered block has a unit for each row.
     pub units: Range<u64>,
     pub first_unit: u64,
     pub judge: &'a mut Judge,

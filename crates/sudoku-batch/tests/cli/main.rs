@@ -4,9 +4,11 @@ mod bench;
 mod check;
 #[cfg(unix)]
 mod compare;
+mod formats;
 mod generate;
 #[cfg(unix)]
 mod safety;
+mod score;
 #[cfg(unix)]
 mod signals;
 mod solve;

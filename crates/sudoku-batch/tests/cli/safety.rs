@@ -113,3 +113,47 @@ fn compressed_output_follows_the_extension() {
             == plain.as_bytes()
     );
 }
+
+#[test]
+fn a_closed_pipe_does_not_keep_the_other_outputs_from_being_finished() {
+    for (arguments, lines) in [
+        ("select in.csv --sample 2000 --rest out.csv", 1001),
+        ("dedupe in.csv in.csv --removed out.csv", 3001),
+    ] {
+        let sandbox = sandbox();
+        assert_eq!(shell(&sandbox, &format!("\"$0\" {arguments} | head -1")), Some(0));
+        assert_eq!(sandbox.read("out.csv").lines().count(), lines);
+    }
+    let sandbox = sandbox();
+    shell(&sandbox, "\"$0\" solve in.csv --report out.csv | head -1");
+    assert_eq!(sandbox.json("out.csv")["rows"], 3000);
+}
+
+#[test]
+fn the_file_behind_a_descriptor_is_not_replaced() {
+    for script in
+        ["check in.csv --report /dev/stderr 2>>out.csv", "solve in.csv -o /dev/fd/3 3>>out.csv"]
+    {
+        let sandbox = sandbox();
+        assert_eq!(shell(&sandbox, &format!("\"$0\" {script}")), Some(0));
+        assert!(
+            sandbox.read("out.csv").starts_with("old")
+                && sandbox.read("out.csv").contains("solved"),
+            "{script}"
+        );
+    }
+}
+
+#[test]
+fn a_replaced_file_keeps_its_owner() {
+    use std::os::unix::fs::{MetadataExt, chown};
+
+    let sandbox = sandbox();
+    let owner =
+        || fs::metadata(sandbox.path("out.csv")).map(|file| (file.uid(), file.gid())).unwrap();
+    // Only root may give the file away. For anyone else it is their own, and must stay so.
+    let _ = chown(sandbox.path("out.csv"), Some(1234), Some(1234));
+    let before = owner();
+    sandbox.run("solve in.csv -o out.csv").exits(0);
+    assert_eq!(owner(), before);
+}

@@ -75,7 +75,7 @@ fn removed_plan(input: &dyn Dataset) -> Plan {
     plan.insert(0, "line", ColumnType::Integer)
         .insert(1, "duplicate_of_file", ColumnType::Text)
         .insert(2, "duplicate_of_line", ColumnType::Integer);
-    plan.columns[1].column.content = Content::FileNames;
+    plan.columns[1].column.content = Content::Foreign;
     plan
 }
 

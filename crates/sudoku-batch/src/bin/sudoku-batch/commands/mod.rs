@@ -7,6 +7,7 @@ mod compare;
 mod dedupe;
 mod generate;
 mod manual;
+mod score;
 mod select;
 mod solve;
 
@@ -40,6 +41,7 @@ pub struct Cli {
 enum Command {
     Solve(solve::Solve),
     Check(check::Check),
+    Score(score::Score),
     Generate(generate::Generate),
     Dedupe(dedupe::Dedupe),
     Augment(augment::Augment),
@@ -55,6 +57,7 @@ impl Cli {
         let (name, result) = match self.command {
             Command::Solve(command) => ("solve", command.run()),
             Command::Check(command) => ("check", command.run()),
+            Command::Score(command) => ("score", command.run()),
             Command::Generate(command) => ("generate", command.run()),
             Command::Dedupe(command) => ("dedupe", command.run()),
             Command::Augment(command) => ("augment", command.run()),
