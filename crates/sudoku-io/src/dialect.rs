@@ -21,6 +21,8 @@ pub struct ReadOptions {
     pub header: Option<bool>,
     /// Whether each puzzle is followed by its answer.
     pub pairs: Option<bool>,
+    /// Whether grids of numbers hold each cell plus one, so that 1 is a blank and 10 is a nine.
+    pub plus_one: Option<bool>,
     /// How many bytes to judge by, in place of 32 KiB.
     pub sniff: Option<usize>,
     /// Adds a column of this name, with each row's file.

@@ -45,6 +45,21 @@ pub struct Spread {
     pub blank: Vec<u8>,
 }
 
+/// How a binary format stores a column.
+pub trait NativeType: Any + Send + Sync {
+    /// Whether the values of `other` can be stored in the same way.
+    fn is_same(&self, other: &dyn NativeType) -> bool;
+
+    /// The length of the innermost lists, 81 or 9, if its grids are lists of numbers.
+    fn list_length(&self) -> Option<usize>;
+}
+
+impl fmt::Debug for dyn NativeType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("NativeType")
+    }
+}
+
 /// One column.
 #[derive(Clone, Debug)]
 pub struct Column {
@@ -64,7 +79,7 @@ pub struct Column {
     /// Its fields, if it has one for each cell.
     pub spread: Option<Spread>,
     /// Its type in a binary format, for a writer of that format to keep.
-    pub native_type: Option<Arc<dyn Any + Send + Sync>>,
+    pub native_type: Option<Arc<dyn NativeType>>,
 }
 
 impl Column {
@@ -125,6 +140,8 @@ pub struct Layout {
     pub has_byte_order_mark: bool,
     /// The number on a count line above the data.
     pub declared_rows: Option<u64>,
+    /// What a summary should say of how it was read.
+    pub remarks: Vec<String>,
 }
 
 impl Layout {
@@ -152,6 +169,7 @@ impl Layout {
             has_only_answers: false,
             has_byte_order_mark: false,
             declared_rows: None,
+            remarks: Vec::new(),
         }
     }
 

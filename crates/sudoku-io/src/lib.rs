@@ -27,6 +27,9 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "arrow")]
+pub mod arrow;
+mod binary;
 mod dialect;
 mod error;
 mod hints;
@@ -45,7 +48,7 @@ mod write;
 pub use dialect::{Delimiter, Dialect, Pairing, ReadOptions, SourceKind, TableDialect};
 pub use error::{Cause, Error, MAX_COLUMNS, MAX_DOCUMENT_BYTES, MAX_JSON_DEPTH, MAX_RECORD_BYTES};
 pub use input::{Dataset, Input, Reader};
-pub use layout::{Column, ColumnType, Content, Layout, Spread};
+pub use layout::{Column, ColumnType, Content, Layout, NativeType, Spread};
 pub use rows::{Answer, Malformed, Notes, Origin, Row, Rows, TypedColumns};
 pub use scan::{Fault, parse_grid};
 pub use sniff::{Census, choose_columns};

@@ -7,6 +7,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::container::{self, Stream, Unwrapped};
 use super::source::{Opened, Part, Source};
+use crate::binary::{self, Paths};
 use crate::dialect::ReadOptions;
 use crate::error::{Cause, MAX_DOCUMENT_BYTES, MAX_RECORD_BYTES, Stop};
 use crate::parse::Parser;
@@ -55,11 +56,16 @@ struct Seam {
 pub(super) fn open(
     stream: Stream,
     file: Option<File>,
+    paths: Paths,
     options: &ReadOptions,
 ) -> Result<Opened, Stop> {
     let consumed = Arc::default();
-    let Unwrapped { mut text, container, signature } =
+    let Unwrapped { mut text, container, binary, signature } =
         container::unwrap(stream, file.as_ref(), &consumed)?;
+    if let Some(format) = binary {
+        let file = file.filter(|_| container.is_none());
+        return Ok(Opened { container, ..binary::open(format, text, file, paths, options)? });
+    }
     let (mut head, mut lines) = (Vec::new(), None);
     let least = options.sniff.unwrap_or(0).min(MAX_DOCUMENT_BYTES);
     let mut sizes = HEAD_SIZES.iter().map(|&size| size.max(least)).peekable();

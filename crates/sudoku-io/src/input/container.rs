@@ -11,9 +11,11 @@ use flate2::bufread::{DeflateDecoder, GzDecoder};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::folder::is_passed_over;
+use crate::binary;
 use crate::error::Cause;
 use crate::sniff::WORKBOOK;
 use crate::text::excerpt;
+use crate::write::Format;
 
 pub(crate) type Stream = Box<dyn Read + Send>;
 
@@ -21,23 +23,25 @@ pub(crate) struct Unwrapped {
     /// UTF-8, or whatever bytes the file has if it carries no byte-order mark.
     pub text: Stream,
     pub container: Option<&'static str>,
+    /// The format of `text`, if that is no text after all.
+    pub binary: Option<Format>,
     /// The first bytes as they are stored.
     pub signature: Vec<u8>,
 }
 
 /// `file` is the same data as `stream`, if that is a regular file. `consumed` counts stored bytes.
 pub(crate) fn unwrap(
-    mut stream: Stream,
+    stream: Stream,
     file: Option<&File>,
     consumed: &Arc<AtomicU64>,
 ) -> Result<Unwrapped, Cause> {
-    let mut signature = Vec::new();
-    stream.by_ref().take(4).read_to_end(&mut signature)?;
-    let mut stream: Stream = Box::new(io::Cursor::new(signature.clone()).chain(stream));
+    let (signature, mut stream) = peek(stream)?;
+    let mut binary = binary::recognise(&signature);
     let counted = |inner: Stream| Counted { inner, consumed: consumed.clone() };
     let buffered = |inner: Stream| BufReader::with_capacity(128 << 10, counted(inner));
 
     let (container, mut bytes): (_, Stream) = match signature[..] {
+        _ if binary.is_some() => (None, stream),
         [0x1f, 0x8b, ..] => {
             (Some("gzip"), Box::new(Members(Some(GzDecoder::new(buffered(stream))))))
         }
@@ -48,7 +52,7 @@ pub(crate) fn unwrap(
             decoder.window_log_max(if cfg!(target_pointer_width = "64") { 31 } else { 30 })?;
             (Some("zstd"), Box::new(decoder))
         }
-        [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] => {
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6] => {
             // A zip's directory is at its end, so a pipe has to be stored first.
             let mut archive = file.map_or_else(tempfile::tempfile, File::try_clone)?;
             if file.is_none() {
@@ -59,13 +63,24 @@ pub(crate) fn unwrap(
         _ => (None, Box::new(counted(stream))),
     };
     if let Some(container) = container {
-        bytes = Box::new(Labelled { inner: bytes, container });
+        let (start, labelled) = peek(Box::new(Labelled { inner: bytes, container }))?;
+        (binary, bytes) = (binary::recognise(&start), labelled);
     }
     let text = encoding_rs_io::DecodeReaderBytesBuilder::new()
         .utf8_passthru(true)
         .strip_bom(true)
         .build(bytes);
-    Ok(Unwrapped { text: Box::new(text), container, signature })
+    Ok(Unwrapped { text: Box::new(text), container, binary, signature })
+}
+
+/// The first bytes, as many as show the format, and all of the stream again.
+fn peek(mut stream: Stream) -> io::Result<(Vec<u8>, Stream)> {
+    let mut start = Vec::new();
+    stream.by_ref().take(4).read_to_end(&mut start)?;
+    if start == b"PK\x03\x04" {
+        stream.by_ref().take(binary::ZIP_START as u64).read_to_end(&mut start)?;
+    }
+    Ok((start.clone(), Box::new(io::Cursor::new(start).chain(stream))))
 }
 
 /// The one data file in a zip. The `zip` crate's own reader borrows the archive, so it could not be

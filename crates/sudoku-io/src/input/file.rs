@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::blocks;
 use super::container::Stream;
 use super::source::Opened;
+use crate::binary::Paths;
 use crate::dialect::ReadOptions;
 use crate::error::{Cause, Stop};
 use crate::hints::widen_pipe;
@@ -33,6 +34,8 @@ pub(super) struct InputFile {
     pub name: String,
     /// Its size as it is stored, if that is known.
     pub size: Option<u64>,
+    /// The array of its answers, if it is an array of puzzles.
+    pub answers: Option<PathBuf>,
     place: Place,
 }
 
@@ -53,7 +56,7 @@ impl InputFile {
         };
         let (place, size) =
             Place::new(input, options).map_err(|error| Stop::from(error).in_file(&name))?;
-        Ok(Self { name, size, place })
+        Ok(Self { name, size, answers: None, place })
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -71,11 +74,12 @@ impl InputFile {
             Place::Pipe(stream) => {
                 let stream =
                     stream.take().ok_or(Cause::Unclear("a pipe cannot be read twice".into()))?;
-                return blocks::open(stream, None, options);
+                return blocks::open(stream, None, Paths::default(), options);
             }
         };
         file.rewind()?;
-        blocks::open(Box::new(file.try_clone()?), Some(file), options)
+        let paths = Paths { own: self.path(), answers: self.answers.as_deref() };
+        blocks::open(Box::new(file.try_clone()?), Some(file), paths, options)
     }
 }
 

@@ -8,7 +8,7 @@ use crate::error::{Cause, Error, Stop};
 use crate::text::printable;
 
 /// Whether a file or folder of this name, in a folder or a zip, is there for people or for the system.
-pub(super) fn is_passed_over(name: &str) -> bool {
+pub(crate) fn is_passed_over(name: &str) -> bool {
     let name = name.to_lowercase();
     let stem = name.split(['.', '-', '_']).next().unwrap_or_default();
     name.starts_with('.')

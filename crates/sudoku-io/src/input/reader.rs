@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::file::{Input, InputFile};
 use super::source::{Part, Source};
 use super::{folder, union};
+use crate::binary::pair_arrays;
 use crate::dialect::ReadOptions;
 use crate::error::{Cause, Error, Stop};
 use crate::layout::Layout;
@@ -107,10 +108,12 @@ impl Reader {
             }
         }
 
+        let answers = pair_arrays(&mut listed, &mut passed_over);
         let (mut files, mut origins, mut containers, mut kept) =
             (Vec::new(), Vec::new(), Vec::new(), 0);
         for input in listed {
             let mut file = InputFile::new(input, options)?;
+            file.answers = file.path().and_then(|path| answers.get(path)).cloned();
             let opened = file.open(options).map_err(|stop| stop.in_file(&file.name))?;
             kept += opened.memory.unwrap_or(0);
             let stays_open = files.is_empty()
@@ -144,7 +147,11 @@ impl Reader {
                 && origins.iter().all(is_text),
             options: options.clone(),
             origins: origins.into_iter().map(Arc::new).collect(),
-            paths: files.iter().filter_map(|(file, _)| Some(file.path()?.to_owned())).collect(),
+            paths: files
+                .iter()
+                .filter_map(|(file, _)| Some(file.path()?.to_owned()))
+                .chain(answers.into_values())
+                .collect(),
             passed_over,
             largest_block: (MOST_OUTPUT / empty_row).max(8 << 10),
             stored_size: files.iter().map(|(file, _)| file.size).sum(),

@@ -38,8 +38,9 @@ fn merge(all: &mut Layout, own: &Layout) -> Vec<usize> {
             } else {
                 ColumnType::Text
             };
-            shared.native_type = None;
         }
+        let own = column.native_type.as_deref();
+        shared.native_type.take_if(|shared| own.is_none_or(|own| !shared.is_same(own)));
         places.push(place);
     }
     places
@@ -52,6 +53,11 @@ pub(super) fn unite(files: &mut [Origin], file_column: Option<&str>) -> Result<L
     for file in &files[1..] {
         places.push(merge(&mut all, &file.layout));
         all.declared_rows = None;
+        for remark in &file.layout.remarks {
+            if !all.remarks.contains(remark) {
+                all.remarks.push(remark.clone());
+            }
+        }
         if all.columns.len() > MAX_COLUMNS {
             return Err(Cause::TooManyColumns);
         }

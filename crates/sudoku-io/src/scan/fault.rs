@@ -36,6 +36,11 @@ pub enum Fault {
     /// A list of the wrong shape.
     #[error("this list is not 81 cells, or nine rows of nine, each a digit or a blank")]
     List,
+    /// A number outside 1 to 10, where each cell is stored plus one.
+    #[error(
+        "the cells are read as plus one, but these are not all from 1 to 10 (see --no-plus-one)"
+    )]
+    NotPlusOne,
     /// A grid of lines that has too few or too many.
     #[error("this grid has {0} rows, not 9")]
     GridRows(usize),

@@ -16,6 +16,8 @@ use std::sync::Arc;
 pub use self::columns::{Census, choose_columns};
 pub(crate) use self::json::{document_values, sniff_document};
 pub(crate) use self::refusal::WORKBOOK;
+#[cfg(feature = "arrow")]
+pub(crate) use self::spread::find_spreads;
 use crate::dialect::{Delimiter, ReadOptions, SourceKind};
 use crate::error::{Cause, Stop};
 use crate::layout::Layout;

@@ -16,16 +16,8 @@ pub(super) fn known_format(text: &[u8]) -> Option<&'static str> {
             "this is a Git LFS pointer, not the data; fetch that with `git lfs pull`",
         ),
         (
-            b"PAR1",
-            "this is a Parquet file; load it with pandas, Polars or Dask and pass the column to the Python package, `sudoku_batch.solve` (see docs/python.md)",
-        ),
-        (
             b"ARROW1",
-            "this is an Arrow file; load it in Python and pass the column to `sudoku_batch.solve`",
-        ),
-        (
-            b"\x93NUMPY",
-            "this is a NumPy array; load it in Python and pass it to `sudoku_batch.solve`",
+            "this is an Arrow file; save it as Parquet, or load it in Python and pass it to `sudoku_batch.solve`",
         ),
         (b"\xd0\xcf\x11\xe0", WORKBOOK),
         (b"%PDF", "this is a PDF document"),

@@ -8,8 +8,7 @@ use crate::error::Cause;
 use crate::scan::parse_cell;
 use crate::split::Record;
 
-/// The first field of each such grid. Where small numbers stand next to them, such as an index, the
-/// alignment with the fewest clashes is right.
+/// The first field of each such grid.
 pub(super) fn find(
     sample: &Sample,
     names: &[String],
@@ -17,23 +16,35 @@ pub(super) fn find(
 ) -> Result<Vec<usize>, Cause> {
     let rows = sample.rows_with_grids().filter(|(record, _)| record.width() >= 81);
     let rows: Vec<&Record> = rows.map(|(record, _)| record).take(64).collect();
-    let cell = |record: &Record, column: usize| {
-        parse_cell(sample.field(record, column)).filter(|_| column < record.width())
+    let cell = |row: usize, column: usize| {
+        parse_cell(sample.field(rows[row], column)).filter(|_| column < rows[row].width())
     };
+    find_spreads(rows.len(), cell, names, sample.header.is_some(), options)
+}
+
+/// The same for any table, given the `cell` in each row and field. Where small numbers stand next to a
+/// grid, such as an index, the alignment with the fewest clashes is right.
+pub(crate) fn find_spreads(
+    rows: usize,
+    cell: impl Fn(usize, usize) -> Option<u8>,
+    names: &[String],
+    has_header: bool,
+    options: &ReadOptions,
+) -> Result<Vec<usize>, Cause> {
     let is_cell_column = |column: usize| {
         let is_index =
             ["id", "index"].iter().any(|index| names[column].eq_ignore_ascii_case(index));
-        let is_pandas_index = column == 0 && sample.header.is_some() && names[0].is_empty();
+        let is_pandas_index = column == 0 && has_header && names[0].is_empty();
         !is_index
             && !is_pandas_index
-            && 2 * rows.iter().filter(|record| cell(record, column).is_some()).count() > rows.len()
+            && 2 * (0..rows).filter(|&row| cell(row, column).is_some()).count() > rows
     };
     let legal_grids = |first: usize| {
-        let grid_of = |record: &&Record| {
-            Grid::from_digits(std::array::from_fn(|at| cell(record, first + at).unwrap_or(u8::MAX)))
+        let grid_of = |row: usize| {
+            Grid::from_digits(std::array::from_fn(|at| cell(row, first + at).unwrap_or(u8::MAX)))
                 .ok()
         };
-        rows.iter().filter_map(grid_of).filter(|grid| grid.clash().is_none()).count()
+        (0..rows).filter_map(grid_of).filter(|grid| grid.clash().is_none()).count()
     };
     let is_asked = |first: usize| {
         options.column.as_ref().is_some_and(|asked| {
@@ -42,7 +53,7 @@ pub(super) fn find(
     };
 
     let (mut spreads, mut start) = (Vec::new(), 0);
-    while start + 81 <= names.len() && !rows.is_empty() {
+    while start + 81 <= names.len() && rows > 0 {
         let length = (start..names.len()).take_while(|&column| is_cell_column(column)).count();
         let grids_from = |first: usize| (0..length / 81).map(move |grid| first + 81 * grid);
         let score =

@@ -117,7 +117,7 @@ impl<'a> Batch<'a> {
 
     /// The value of an input's column, if it is not written as it was read.
     #[inline]
-    pub(super) fn changed<'s>(
+    pub(crate) fn changed<'s>(
         &self,
         position: usize,
         column: usize,

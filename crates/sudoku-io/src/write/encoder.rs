@@ -39,8 +39,11 @@ pub trait Destination: Send {
     fn write(&mut self, piece: &mut Piece) -> Result<(), Error>;
 }
 
+/// The two halves of one format.
+pub(crate) type Started = (Arc<dyn Encoder>, Box<dyn Joiner>);
+
 /// Puts the pieces of one format together.
-pub(super) trait Joiner: Send {
+pub(crate) trait Joiner: Send {
     fn write(&mut self, piece: &mut Piece, output: &mut Output) -> Result<(), Error>;
 
     fn finish(&mut self, output: &mut Output) -> Result<(), Error>;

@@ -13,6 +13,12 @@ pub enum Format {
     JsonLines,
     /// An array of objects.
     Json,
+    /// Parquet, compressed with snappy. It needs the `parquet` feature.
+    Parquet,
+    /// One NumPy array of grids. It needs the `arrow` feature.
+    Npy,
+    /// A NumPy array for each column. It needs the `arrow` feature.
+    Npz,
     /// One grid on each line, and nothing else.
     Lines,
     /// Boxed grids, for people.
@@ -39,12 +45,9 @@ const FOREIGN: &[&str] = &[
     "jpg",
     "lz4",
     "mat",
-    "npy",
-    "npz",
     "ods",
     "odt",
     "orc",
-    "parquet",
     "pdf",
     "pickle",
     "pkl",
@@ -71,8 +74,17 @@ const FOREIGN: &[&str] = &[
 
 impl Format {
     /// Every format.
-    pub const ALL: &[Self] =
-        &[Self::Csv, Self::Tsv, Self::JsonLines, Self::Json, Self::Lines, Self::Grid];
+    pub const ALL: &[Self] = &[
+        Self::Csv,
+        Self::Tsv,
+        Self::JsonLines,
+        Self::Json,
+        Self::Parquet,
+        Self::Npy,
+        Self::Npz,
+        Self::Lines,
+        Self::Grid,
+    ];
 
     /// The lower-case name, which is also an extension that chooses it.
     pub const fn name(self) -> &'static str {
@@ -81,6 +93,9 @@ impl Format {
             Self::Tsv => "tsv",
             Self::JsonLines => "jsonl",
             Self::Json => "json",
+            Self::Parquet => "parquet",
+            Self::Npy => "npy",
+            Self::Npz => "npz",
             Self::Lines => "lines",
             Self::Grid => "grid",
         }
@@ -93,6 +108,7 @@ impl Format {
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         match extension {
             "ndjson" => Ok(Self::JsonLines),
+            "parq" | "pq" => Ok(Self::Parquet),
             _ if FOREIGN.contains(&extension) => {
                 let names: Vec<_> =
                     Self::ALL.iter().map(|format| format!(".{}", format.name())).collect();

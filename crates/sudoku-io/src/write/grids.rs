@@ -21,7 +21,7 @@ pub(super) struct GridEncoder {
 }
 
 /// The grid in a value of the plan's column at `index`, however it is written.
-pub(super) fn grid_in(value: Value, plan: &Plan, index: usize) -> Option<Grid> {
+pub(crate) fn grid_in(value: Value, plan: &Plan, index: usize) -> Option<Grid> {
     match value {
         Value::Grid(grid) => Some(*grid),
         _ if index != plan.puzzle => answer_in(&value.text()).ok(),

@@ -1,6 +1,7 @@
 //! Encodes rows as JSON Lines, or as an array of objects. A record from JSON keeps its own shape.
 
 use fearless_simd::{Level, dispatch};
+use sudoku_core::Grid;
 
 use super::batch::{Batch, Redraw, Scratch};
 use super::encoder::{Encoder, Frame, Piece};
@@ -117,12 +118,17 @@ impl Encoder for JsonEncoder {
 }
 
 #[inline(always)]
-fn push(value: Value, planned: &Planned, out: &mut Vec<u8>) {
+pub(crate) fn push(value: Value, planned: &Planned, out: &mut Vec<u8>) {
     match value {
         Value::Grid(grid) => {
-            out.push(b'"');
-            out.extend_from_slice(&grid.to_ascii(planned.column.blank));
-            out.push(b'"');
+            match planned.column.native_type.as_ref().and_then(|native| native.list_length()) {
+                Some(length) => push_lists(grid, length, out),
+                None => {
+                    out.push(b'"');
+                    out.extend_from_slice(&grid.to_ascii(planned.column.blank));
+                    out.push(b'"');
+                }
+            }
         }
         Value::Text(text) => push_string(text, out),
         Value::Json(json) => push_on_one_line(json, out),
@@ -132,4 +138,17 @@ fn push(value: Value, planned: &Planned, out: &mut Vec<u8>) {
         Value::Float(number) if number.is_finite() => out.extend_from_slice(&value.text()),
         Value::Null | Value::Float(_) => out.extend_from_slice(b"null"),
     }
+}
+
+/// Appends a grid as one list of 81 digits, or as a list of lists of nine.
+fn push_lists(grid: &Grid, length: usize, out: &mut Vec<u8>) {
+    out.extend_from_slice(if length < 81 { b"[" } else { b"" });
+    for list in grid.digits().chunks(length) {
+        out.push(b'[');
+        out.extend(list.iter().flat_map(|digit| [b'0' + digit, b',']));
+        out.pop();
+        out.extend_from_slice(b"],");
+    }
+    out.pop();
+    out.extend_from_slice(if length < 81 { b"]" } else { b"" });
 }

@@ -15,8 +15,13 @@ mod writer;
 
 pub use self::batch::{Added, Batch, Picks, Redraw, Scratch, can_redraw};
 pub use self::csv_buffer::CsvBuffer;
+#[cfg(feature = "arrow")]
+pub(crate) use self::encoder::Joiner;
+pub(crate) use self::encoder::Started;
 pub use self::encoder::{Destination, Encoder, Piece};
 pub use self::format::Format;
 pub use self::output::{Output, remove_unfinished_files};
 pub use self::plan::{Plan, Planned, Supplier};
 pub use self::writer::{WriteOptions, Writer};
+#[cfg(feature = "arrow")]
+pub(crate) use self::{grids::grid_in, json::push as push_json};

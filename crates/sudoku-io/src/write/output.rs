@@ -105,6 +105,12 @@ impl Output {
             .filter(|handle| handle.as_file().metadata().is_ok_and(|metadata| metadata.is_file()))
     }
 
+    /// The temporary file itself, for a format that has to seek, if the bytes go there as they are.
+    #[cfg(feature = "arrow")]
+    pub(crate) fn unfinished_file(&self) -> Option<&File> {
+        (self.rename.is_some() && self.compressor.is_none()).then_some(&self.file)
+    }
+
     /// Whether this is a terminal.
     pub fn is_terminal(&self) -> bool {
         io::IsTerminal::is_terminal(&self.file)

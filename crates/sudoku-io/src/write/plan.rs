@@ -42,7 +42,7 @@ pub struct Plan {
     /// The index of the column for an array of grids.
     pub result: usize,
     /// The input ends only once, so its last line can stay without an ending.
-    pub(super) is_one_piece: bool,
+    pub(crate) is_one_piece: bool,
 }
 
 impl Plan {

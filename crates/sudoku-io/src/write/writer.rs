@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::encoder::{Destination, Encoder, Frame, Joiner, Piece};
+use super::encoder::{Destination, Encoder, Frame, Joiner, Piece, Started};
 use super::format::Format;
 use super::grids::GridEncoder;
 use super::output::Output;
 use super::plan::Plan;
 use super::{csv, json};
+use crate::binary;
 use crate::error::{Cause, Error, Stop};
 use crate::layout::find_column;
 use crate::text::printable;
@@ -22,7 +23,7 @@ pub struct WriteOptions {
     pub blank: Option<u8>,
     /// The column to write, in a format that holds only one.
     pub only: Option<String>,
-    /// The threads that may compress it. Zero means one.
+    /// The threads that may encode or compress it. Zero means one.
     pub threads: usize,
 }
 
@@ -78,7 +79,7 @@ impl Writer {
     fn only(&self, plan: &Plan) -> Result<Option<usize>, Error> {
         let columns: Vec<_> = plan.columns.iter().map(|planned| planned.column.clone()).collect();
         let found = self.options.only.as_deref().map(|asked| match self.format {
-            Format::Lines | Format::Grid => find_column(&columns, asked),
+            Format::Lines | Format::Grid | Format::Npy => find_column(&columns, asked),
             format => Err(format!(
                 "--only is for formats that hold one column, and {} has room for all",
                 format.name()
@@ -90,9 +91,7 @@ impl Writer {
     }
 }
 
-fn shared<E: Encoder + 'static, J: Joiner + 'static>(
-    (encoder, joiner): (E, J),
-) -> (Arc<dyn Encoder>, Box<dyn Joiner>) {
+fn shared<E: Encoder + 'static, J: Joiner + 'static>((encoder, joiner): (E, J)) -> Started {
     (Arc::new(encoder), Box::new(joiner))
 }
 
@@ -105,6 +104,11 @@ impl Destination for Writer {
             Format::Tsv => shared(csv::start(plan, b'\t')),
             Format::JsonLines => shared(json::start(plan, false)),
             Format::Json => shared(json::start(plan, true)),
+            Format::Parquet | Format::Npy | Format::Npz => {
+                let only = only.unwrap_or(plan.result);
+                binary::start(self.format, plan, only, &self.output, self.options.threads)
+                    .map_err(|stop| stop.in_file(self.output.name()))?
+            }
             Format::Lines | Format::Grid => {
                 let is_boxed = self.format == Format::Grid;
                 let answer = plan.answer.filter(|_| is_boxed && only.is_none());

@@ -68,6 +68,12 @@ pub struct ColumnArgs {
     /// Every grid is a puzzle
     #[arg(long, conflicts_with = "pairs")]
     no_pairs: bool,
+    /// Grids of numbers hold each cell plus one, as HRM's do: 1 is a blank and 10 is a nine
+    #[arg(long)]
+    plus_one: bool,
+    /// Grids of numbers hold the digits themselves
+    #[arg(long, conflicts_with = "plus_one")]
+    no_plus_one: bool,
     /// Find the layout and the columns from this many bytes, such as 100M [default: 32k]
     #[arg(long, value_name = "BYTES", value_parser = count)]
     sniff: Option<u64>,
@@ -83,6 +89,7 @@ impl ColumnArgs {
             delimiter: self.delimiter,
             header: either(self.header, self.no_header),
             pairs: either(self.pairs, self.no_pairs),
+            plus_one: either(self.plus_one, self.no_plus_one),
             sniff: self.sniff.map(|bytes| bytes.try_into().unwrap_or(usize::MAX)),
             ..ReadOptions::default()
         }
@@ -102,6 +109,8 @@ impl ColumnArgs {
             ("--no-header", self.no_header),
             ("--pairs", self.pairs),
             ("--no-pairs", self.no_pairs),
+            ("--plus-one", self.plus_one),
+            ("--no-plus-one", self.no_plus_one),
         ];
         let values = values
             .into_iter()

@@ -84,6 +84,7 @@ impl<'a> Run<'a> {
         {
             self.remarks.push("read as pairs of a puzzle and its answer".into());
         }
+        self.remarks.extend_from_slice(&reader.layout().remarks);
         Ok(reader)
     }
 
