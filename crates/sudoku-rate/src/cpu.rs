@@ -69,3 +69,19 @@ pub(crate) use accelerated;
 pub(crate) fn call_apart<S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
     simd.vectorize(body)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Cpu;
+    use crate::Rater;
+
+    #[test]
+    fn the_baseline_rates_as_sudoku_explainer_does() {
+        let mut rater = Rater::new();
+        rater.solver.context.cpu = Cpu::baseline();
+        for row in include_str!("../tests/rate/rated.csv").lines().skip(1) {
+            let rated = rater.rate(&row[..81].parse().unwrap()).unwrap().rated().unwrap();
+            assert_eq!(format!("{},{},{}", rated.er, rated.ep, rated.ed), row[82..], "{row}");
+        }
+    }
+}

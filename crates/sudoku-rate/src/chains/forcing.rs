@@ -5,16 +5,16 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHasher;
 
 use super::branch::Cause;
-use super::graph::{ByUnit, Graph, State, Unit};
+use super::graph::{Graph, State};
 use super::grove::{self, Grove};
 use super::ids::{Id, Ids, Node};
 use super::lemma::{Lemma, Reason};
-use super::sweep::Sweep;
+use super::sources::Sources;
 use super::{Context, Goal, Stopped, rating_of};
-use crate::Technique::{self, DynamicChainsPlus, MultipleChains, NestedChains, Nishio};
+use crate::Technique::{self, MultipleChains, NestedChains};
 use crate::board::Layers;
 use crate::cpu::accelerated;
-use crate::step::{Chain, Claim, Move, Pass, Pattern, Source};
+use crate::step::{Chain, Claim, Move, Pattern, Source};
 
 /// A forcing step.
 #[derive(Clone, Copy, Debug)]
@@ -53,11 +53,8 @@ pub(super) struct Forcing<const W: usize> {
     pub grove: Grove<W>,
     /// The best step, or the best for each conclusion by [`Node::index`].
     findings: Vec<Option<Finding>>,
-    sweep: Option<Sweep<W>>,
-    /// For each unit, what may follow from every one of its members.
-    agreed: Box<ByUnit<Ids<W>>>,
-    /// The sources that may give a step, each with a size that it cannot beat.
-    sources: Vec<(u32, Source)>,
+    sources: Sources<W>,
+    /// The identity and the size of each inner chain of a step.
     chains: Vec<(u64, u32)>,
 }
 
@@ -141,102 +138,25 @@ impl<const W: usize> Forcing<W> {
     ) -> Result<(), Stopped> {
         self.findings.clear();
         self.findings.resize(if goal == Goal::Best { 1 } else { 2 * usize::from(graph.len) }, None);
-        self.sources.clear();
         accelerated!(context.cpu, _ => {
             if technique == MultipleChains {
-                self.sweep_for_sources(graph, state, goal);
-                if self.sources.is_empty() {
+                self.sources.sweep(graph, state, goal);
+                if self.sources.list.is_empty() {
                     return Ok(());
                 }
             }
             self.grove.prepare(graph, state, technique);
             if technique != MultipleChains {
-                self.grow_for_sources(context, graph, state, technique)?;
+                self.sources.grow(context, &mut self.grove, graph, state, technique)?;
             }
-            for index in 0..self.sources.len() {
-                let (smallest, source) = self.sources[index];
+            for index in 0..self.sources.list.len() {
+                let (smallest, source) = self.sources.list[index];
                 if goal == Goal::All || self.findings[0].is_none_or(|best| smallest <= best.size) {
                     self.try_source(context, graph, source, technique)?;
                 }
             }
             Ok(())
         })
-    }
-
-    /// Lists the units whose static branches agree, the most promising first. No static branch
-    /// clashes, or there would have been a chain.
-    #[inline(always)]
-    fn sweep_for_sources(&mut self, graph: &Graph<W>, state: &State<W>, goal: Goal) {
-        let sweep = self.sweep.get_or_insert_default();
-        sweep.link(graph, state, Pass::Xy, state.alive);
-        sweep.start(graph, true);
-        while sweep.advance(graph) {}
-        // Branches that share an on node also share the off nodes of its weak links.
-        agree(&mut self.agreed, graph, state, |id| sweep.latest(id));
-        for unit in Unit::all() {
-            let Some(source) = source(&self.agreed, graph, state, unit, 3) else { continue };
-            let members = graph.members[unit] & state.alive;
-            let size = |victim: Id| -> usize {
-                let links = members.iter().filter_map(|id| sweep.distance(id, Ids::one(victim)));
-                links.map(|links| 2 * links + 1).sum()
-            };
-            let victims = self.agreed[unit].iter().take_while(|_| goal == Goal::Best);
-            self.sources.push((victims.map(size).min().unwrap_or(0) as u32, source));
-        }
-        self.sources.sort_unstable_by_key(|&(smallest, _)| smallest);
-    }
-
-    /// Grows every on branch, and lists the sources that may give a step.
-    #[inline(always)]
-    fn grow_for_sources(
-        &mut self,
-        context: &Context,
-        graph: &Graph<W>,
-        state: &State<W>,
-        technique: Technique,
-    ) -> Result<(), Stopped> {
-        let mut starts = Ids::<W>::NONE;
-        for id in state.alive.iter() {
-            if technique == Nishio || state.size(graph, graph.units[id][0]) > 1 {
-                starts |= Ids::one(id);
-                if self.grove.grow(context, graph, Node::on(id))?.clash.is_some() {
-                    self.sources.push((0, Source::Contradiction(graph.candidates[id], false)));
-                }
-            }
-        }
-        let grove = &self.grove;
-        for id in starts.iter() {
-            let candidate = graph.candidates[id];
-            let may_double = technique != Nishio && state.tallies[graph.units[id][0]].len() > 2;
-            // The off branch ends as a partner's on branch does. Without one, it needs a lemma.
-            let partner = graph.units[id].into_iter().find_map(|unit| state.partner(id, unit));
-            let (may_clash, may_agree) =
-                match partner.map(|partner| grove.branch(Node::on(partner))) {
-                    Some(twin) if twin.clash.is_none() => {
-                        let own = grove.branch(Node::on(id));
-                        (false, ((own.ons & twin.ons) | (own.offs & twin.offs)).meets(state.alive))
-                    }
-                    Some(_) => (true, true),
-                    None => (technique >= DynamicChainsPlus, technique >= DynamicChainsPlus),
-                };
-            if may_clash {
-                self.sources.push((0, Source::Contradiction(candidate, true)));
-            }
-            if may_agree && may_double {
-                self.sources.push((0, Source::Double(candidate)));
-            }
-        }
-        if technique != Nishio {
-            agree(&mut self.agreed, graph, state, |id| match starts.has(id) {
-                true => grove.branch(Node::on(id)).ons | grove.branch(Node::on(id)).offs,
-                false => Ids::NONE,
-            });
-            for unit in Unit::all() {
-                self.sources
-                    .extend(source(&self.agreed, graph, state, unit, 2).map(|source| (0, source)));
-            }
-        }
-        Ok(())
     }
 
     /// Offers each conclusion that a source's branches force.
@@ -303,47 +223,5 @@ impl<const W: usize> Forcing<W> {
         self.chains.sort_unstable();
         self.chains.dedup();
         self.chains.iter().map(|&(_, size)| size).sum()
-    }
-}
-
-/// Finds, for each unit, the candidates outside it that all its members reach.
-#[inline(always)]
-fn agree<const W: usize>(
-    agreed: &mut ByUnit<Ids<W>>,
-    graph: &Graph<W>,
-    state: &State<W>,
-    reach: impl Fn(Id) -> Ids<W>,
-) {
-    agreed.first_mut(Unit::COUNT).fill(state.alive);
-    state.alive.for_each(
-        #[inline(always)]
-        |id| {
-            let reach = reach(id) - Ids::one(id);
-            for unit in graph.units[id] {
-                agreed[unit] = agreed[unit] & reach;
-            }
-        },
-    );
-}
-
-/// A unit as a source, if its members agree on anything and the scan tries it: the cell of its
-/// first member must have `fewest` candidates or more.
-#[inline(always)]
-fn source<const W: usize>(
-    agreed: &ByUnit<Ids<W>>,
-    graph: &Graph<W>,
-    state: &State<W>,
-    unit: Unit,
-    fewest: usize,
-) -> Option<Source> {
-    if agreed[unit].is_empty() | (state.tallies[unit].len() == 0) {
-        return None;
-    }
-    let first = (graph.members[unit] & state.alive).iter().next()?;
-    let (candidate, units) = (graph.candidates[first], graph.units[first]);
-    match units.iter().position(|&each| each == unit)? {
-        _ if state.size(graph, units[0]) < fewest => None,
-        0 => Some(Source::Cell(candidate.cell())),
-        kind => Some(Source::House(candidate, kind as u8 - 1)),
     }
 }

@@ -8,8 +8,8 @@ mod ids;
 mod lemma;
 mod linear;
 mod nested;
-mod paths;
 pub(crate) mod proof;
+mod sources;
 mod sweep;
 
 use std::sync::Arc;
@@ -163,5 +163,77 @@ impl<const W: usize> Searches<W> {
             }
         }
         Ok(self.nishios.iter().filter_map(|&(_, finding)| finding).min_by_key(Finding::rank))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+
+    use super::*;
+    use crate::solver::Solver;
+    use crate::step::Pattern;
+
+    /// Runs `check` on each position of a hard puzzle in which only a chain helps.
+    fn at_each_chain(mut check: impl FnMut(&Solver, &Marks)) {
+        let puzzle =
+            ".5...2.....8..1...7..63...5...5...3.2..1......97.4.1...8....7......6.4.86.4..7..1"
+                .parse()
+                .unwrap();
+        let mut solver = Solver::default();
+        solver.start(&puzzle, sudoku_core::solve(&puzzle).solution().unwrap());
+        while solver.board.empty.exist() {
+            solver.search(Rating::MIN, Rating::MAX).unwrap();
+            if matches!(solver.moves[0].pattern, Pattern::Chain(_)) {
+                check(&solver, &Marks::new(&solver.board.candidates));
+            }
+            solver.apply(1);
+        }
+    }
+
+    #[test]
+    fn length_adds_tenths_as_in_the_scale() {
+        let largest = [6, 8, 10, 14, 18, 26, 34, 50, 66, 98, 130, 194, 258];
+        for (tenths, size) in largest.into_iter().enumerate() {
+            assert_eq!(rating_of(Technique::Chain, size), Rating(70).plus(tenths));
+            assert_eq!(rating_of(Technique::Chain, size + 1), Rating(71).plus(tenths));
+        }
+    }
+
+    #[test]
+    fn fresh_wide_searches_take_the_steps_that_remembering_narrow_ones_do() {
+        at_each_chain(|solver, marks| {
+            let narrow = solver.moves[0];
+            let wide = Searches::<WIDE>::default().find(&solver.context, marks, narrow.technique);
+            assert_eq!(format!("{:?}", wide.unwrap().unwrap()), format!("{narrow:?}"));
+        });
+    }
+
+    /// No puzzle that we know needs the last level, so it is asked for here. It also needs the most
+    /// stack, above all with wide sets and without optimisation.
+    #[test]
+    fn every_level_finds_a_sound_step_in_a_small_stack() {
+        let mut is_checked = false;
+        let check = |solver: &Solver, marks: &Marks| {
+            if solver.moves[0].technique != Technique::DynamicChains || is_checked {
+                return;
+            }
+            is_checked = true;
+            for &level in
+                &Technique::ALL[Technique::DynamicChains as usize..Technique::Trial as usize]
+            {
+                let mut searches = Box::<Searches<WIDE>>::default();
+                let found = searches.find(&solver.context, marks, level).unwrap().unwrap();
+                assert!(found.removals.and(&solver.board.solution).is_empty());
+                assert!(found.placement.is_none_or(|one| one == solver.board.answer(one.cell())));
+                let Pattern::Chain(chain) = found.pattern else { panic!("{found:?}") };
+                assert!(!proof::follow::<WIDE>(marks, chain).is_empty());
+            }
+        };
+        thread::scope(|scope| {
+            let small = thread::Builder::new().stack_size(512 << 10);
+            small.spawn_scoped(scope, || at_each_chain(check)).unwrap();
+        });
+        assert!(is_checked);
     }
 }

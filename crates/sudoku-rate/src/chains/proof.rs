@@ -4,7 +4,8 @@ use super::branch::{Branch, Cause, Derived};
 use super::graph::{Graph, State, Unit};
 use super::grove::Grove;
 use super::ids::{NARROW, Node, WIDE};
-use super::paths::{self, Cycles};
+use super::linear::cycles::Cycles;
+use super::linear::paths;
 use super::sweep::Sweep;
 use super::{Context, is_narrow};
 use crate::Technique;
@@ -33,7 +34,7 @@ pub(crate) fn arguments(marks: &Marks, chain: Chain) -> Vec<Vec<Link>> {
     if is_narrow(marks) { follow::<NARROW>(marks, chain) } else { follow::<WIDE>(marks, chain) }
 }
 
-fn follow<const W: usize>(marks: &Marks, chain: Chain) -> Vec<Vec<Link>> {
+pub(super) fn follow<const W: usize>(marks: &Marks, chain: Chain) -> Vec<Vec<Link>> {
     let (mut graph, mut state) = (Graph::<W>::default(), State::default());
     graph.build(marks, &mut state);
     let mut path = Vec::new();

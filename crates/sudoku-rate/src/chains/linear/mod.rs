@@ -1,69 +1,24 @@
 //! Chooses among the static chains and cycles of a position.
 
+pub(super) mod cycles;
+mod finding;
+pub(super) mod paths;
+
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use self::cycles::Cycles;
+use self::finding::{Finding, Shape, technique};
 use super::graph::{Graph, State};
-use super::ids::{Id, Ids, Node, Table};
+use super::ids::{Ids, Node, Table};
 use super::lemma::{Lemma, Reason};
-use super::paths::{self, Cycles, cycle_victims};
 use super::sweep::Sweep;
-use super::{Goal, rating_of};
+use super::{Goal, largest_size};
+use crate::Rating;
 use crate::board::Layers;
 use crate::cpu::{Cpu, accelerated};
 use crate::step::{Chain, Move, Pass, Pattern};
-use crate::{Rating, Technique};
-
-/// A chain or a cycle. The best is the least.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Finding {
-    rating: Rating,
-    size: u16,
-    pass: Pass,
-    start: Id,
-    shape: Shape,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Shape {
-    /// Where its nodes begin in [`Linear::cycle_nodes`].
-    Cycle(u32),
-    FromOn,
-    FromOff,
-}
-
-impl Finding {
-    #[inline(always)]
-    fn new(pass: Pass, size: usize, start: Id, shape: Shape) -> Self {
-        let rating = rating_of(technique(pass, shape), size as u32);
-        Self { rating, size: size as u16, pass, start, shape }
-    }
-
-    fn start(self) -> Node {
-        Node { id: self.start, is_on: self.shape != Shape::FromOff }
-    }
-
-    /// The size of the longest cycle of `pass` that could be as good.
-    #[inline(always)]
-    fn longest_rival(self, pass: Pass) -> usize {
-        let base = technique(pass, Shape::Cycle(0)).base_rating();
-        let Some(added) = self.rating.tenths().checked_sub(base.tenths()) else { return 0 };
-        let easier = added.checked_sub(1).map_or(0, super::largest_size);
-        easier.max(usize::from(self.size).min(super::largest_size(added)))
-    }
-}
-
-#[inline(always)]
-fn technique(pass: Pass, shape: Shape) -> Technique {
-    match (pass, shape) {
-        (Pass::X, Shape::Cycle(_)) => Technique::XCycle,
-        (Pass::X, _) => Technique::XChain,
-        (Pass::Y, _) => Technique::YCycle,
-        (Pass::Xy, Shape::Cycle(_)) => Technique::Cycle,
-        (Pass::Xy, _) => Technique::Chain,
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Linear<const W: usize> {
@@ -76,6 +31,7 @@ pub(super) struct Linear<const W: usize> {
     /// For each victim, the best chain from its on node.
     chains: Box<Table<Option<Finding>, W>>,
     cycles: Cycles,
+    /// The nodes of all cycles. A cycle's number is where its own begin.
     cycle_nodes: Vec<Node>,
     path: Vec<Node>,
     /// The candidates among which the X pass, by digit, and the Y pass last found nothing.
@@ -99,7 +55,7 @@ impl<const W: usize> Linear<W> {
         if self.best.is_none() {
             self.barren_digits = layers;
         }
-        let among = accelerated!(cpu, simd => paths::y_cycle_candidates(simd, graph, state));
+        let among = accelerated!(cpu, simd => cycles::y_cycle_candidates(simd, graph, state));
         if among != self.barren_cells {
             self.pass(cpu, graph, state, Pass::Y, among, Goal::Best);
             if self.best.is_none() {
@@ -134,7 +90,7 @@ impl<const W: usize> Linear<W> {
         let Some(pass) = self.swept else { return Ids::NONE };
         let base = technique(pass, Shape::FromOn).base_rating();
         let Some(added) = rating.tenths().checked_sub(base.tenths()) else { return Ids::NONE };
-        let (sweep, links) = (&mut self.sweeps[pass as usize], super::largest_size(added) / 2 - 1);
+        let (sweep, links) = (&mut self.sweeps[pass as usize], largest_size(added) / 2 - 1);
         accelerated!(cpu, _ => {
             while sweep.rounds < links && sweep.advance(graph) {}
             sweep.refuted(graph, links) & state.alive
@@ -159,7 +115,7 @@ impl<const W: usize> Linear<W> {
         let layers = graph.of_digit.iter().filter(|layer| layer.meets(victims));
         let among = layers.fold(Ids::NONE, |among, &layer| among | layer) & state.alive;
         self.pass(cpu, graph, state, Pass::X, among, Goal::All);
-        let among = accelerated!(cpu, simd => paths::y_cycle_candidates(simd, graph, state));
+        let among = accelerated!(cpu, simd => cycles::y_cycle_candidates(simd, graph, state));
         self.pass(cpu, graph, state, Pass::Y, among, Goal::All);
         self.findings.sort_unstable();
         accelerated!(cpu, _ => {
@@ -196,11 +152,7 @@ impl<const W: usize> Linear<W> {
         }
         accelerated!(cpu, _ => {
             let sweep = &mut self.sweeps[pass as usize];
-            match pass {
-                Pass::X => sweep.link(graph, state, Pass::X, among),
-                Pass::Xy => sweep.link(graph, state, Pass::Xy, among),
-                Pass::Y => sweep.link(graph, state, Pass::Y, among),
-            }
+            sweep.link(graph, state, pass, among);
             sweep.start(graph, false);
             let victims = if pass == Pass::Y {
                 while sweep.advance(graph) {}
@@ -219,7 +171,8 @@ impl<const W: usize> Linear<W> {
         self.best.filter(|_| goal == Goal::Best).map_or(usize::MAX, |best| best.longest_rival(pass))
     }
 
-    /// Sweeps as far as the victims of any cycle worth having.
+    /// Records chains against the `suspects`, and returns their victims. A cycle's victims have
+    /// chains up to two nodes longer, so it sweeps that much further than any step worth having.
     #[inline(always)]
     fn find_chains(
         &mut self,
@@ -235,8 +188,8 @@ impl<const W: usize> Linear<W> {
             if !sweep.advance(graph) {
                 break;
             }
-            let (new, size) =
-                ((sweep.refuted(graph, sweep.rounds) & suspects) - victims, 2 * sweep.rounds + 2);
+            let new = (sweep.refuted(graph, sweep.rounds) & suspects) - victims;
+            let size = 2 * sweep.rounds + 2;
             victims |= new;
             for id in new.iter().take(if goal == Goal::Best { 1 } else { usize::MAX }) {
                 let chain = Finding::new(pass, size, id, Shape::FromOn);
@@ -251,9 +204,8 @@ impl<const W: usize> Linear<W> {
             starts |= sweep.on(victim, 1) & sweep.latest(victim);
         }
         for start in starts.iter() {
-            if let Some(size) =
-                paths::chain_size(graph, &self.sweeps[pass as usize], Node::off(start))
-            {
+            let sweep = &self.sweeps[pass as usize];
+            if let Some(size) = paths::chain_size(graph, sweep, Node::off(start)) {
                 self.record(Finding::new(pass, size, start, Shape::FromOff));
             }
         }
@@ -266,8 +218,7 @@ impl<const W: usize> Linear<W> {
         self.best = Some(self.best.map_or(finding, |best| best.min(finding)));
     }
 
-    /// A cycle's victim sees two of its nodes, each of which leads to the other. The scale's own
-    /// search is run only from the nodes between such pairs.
+    /// Records the cycles that could be better than the chains against their `victims`.
     #[inline(always)]
     fn find_cycles(
         &mut self,
@@ -278,33 +229,16 @@ impl<const W: usize> Linear<W> {
         goal: Goal,
     ) {
         let sweep = &self.sweeps[pass as usize];
-        let (mut anchors, mut beyond, mut longest) = (Ids::<W>::NONE, Ids::NONE, 0);
-        for victim in victims.iter() {
+        let (starts, longest) = cycles::starts(graph, sweep, victims, |victim| {
             let rival = if goal == Goal::Best { self.best } else { self.chains[victim] };
-            let links = rival.map_or(usize::from(graph.len), |rival| rival.longest_rival(pass) / 2);
-            let seen = graph.weak[victim] - graph.cell_of(victim);
-            for &on in graph.neighbours[victim].in_houses().iter().take_while(|_| links >= 3) {
-                let offs = sweep.on(on, links) & seen;
-                if offs.is_empty() || (anchors.has(on) && 2 * links <= longest) {
-                    continue;
-                }
-                for off in offs.iter() {
-                    let Some(there) = sweep.distance(on, graph.weak[off]) else { continue };
-                    if there < links && sweep.on(on, links - there).has(off) {
-                        (anchors, longest) = (anchors | Ids::one(on), longest.max(2 * links));
-                        beyond |= sweep.latest(on);
-                        break;
-                    }
-                }
-            }
-        }
+            rival.map_or(usize::MAX, |rival| rival.longest_rival(pass))
+        });
         let (first, mut shortest) = (self.findings.len(), usize::MAX);
-        for start in beyond.iter().filter(|&start| sweep.off(start, longest / 2 - 1).meets(anchors))
-        {
+        for start in starts.iter() {
             // A later start has to be shorter to win.
             let longest = if goal == Goal::Best { longest.min(shortest - 2) } else { longest };
             self.cycles.search(graph, sweep, start, longest, |cycle| {
-                if cycle_victims(graph, cycle).meets(state.alive) {
+                if cycles::victims(graph, cycle).meets(state.alive) {
                     let shape = Shape::Cycle(self.cycle_nodes.len() as u32);
                     self.cycle_nodes.extend(cycle);
                     shortest = shortest.min(cycle.len());
@@ -324,7 +258,7 @@ impl<const W: usize> Linear<W> {
     #[inline(always)]
     fn removals(&self, graph: &Graph<W>, state: &State<W>, finding: Finding) -> Ids<W> {
         match self.cycle(finding) {
-            Some(cycle) => cycle_victims(graph, cycle) & state.alive,
+            Some(cycle) => cycles::victims(graph, cycle) & state.alive,
             None => graph.removals(state, finding.start().opposite()),
         }
     }

@@ -1,61 +1,49 @@
-//! Traces static chains and cycles: paths whose links are weak and strong by turns.
-//!
-//! A [`Sweep`] from the off nodes says which way leads anywhere, so no step is wasted.
+//! Static cycles: paths that lead from an on node back to itself. Every weak link of a cycle is
+//! then as good as strong.
 
 use fearless_simd::Simd;
 
-use super::graph::{Graph, State, Unit};
-use super::ids::{Id, Ids, Node};
-use super::sweep::Sweep;
 use crate::board::{Cell, Cells, Layers};
+use crate::chains::graph::{Graph, State, Unit};
+use crate::chains::ids::{Id, Ids, Node};
+use crate::chains::sweep::Sweep;
 
-/// The number of nodes in the shortest chain from `start` to its opposite.
+/// The starts from which a cycle could remove one of the `victims` of a sweep's chains, and the
+/// most nodes that it could have. A cycle matters to a victim only if it has at most
+/// `longest(victim)`.
+///
+/// A victim sees two nodes of its cycle, each of which leads to the other. The on node of such a
+/// pair is an *anchor*, and a start must lead to an anchor and back.
 #[inline(always)]
-pub(super) fn chain_size<const W: usize>(
+pub(in crate::chains) fn starts<const W: usize>(
     graph: &Graph<W>,
     sweep: &Sweep<W>,
-    start: Node,
-) -> Option<usize> {
-    let links = match start.is_on {
-        true => sweep.distance(start.id, graph.weak[start.id]),
-        false => {
-            let returning = sweep.partners(start.id).filter(|&off| sweep.latest(off).has(start.id));
-            returning.filter_map(|off| sweep.distance(off, Ids::one(start.id))).min()
+    victims: Ids<W>,
+    longest: impl Fn(Id) -> usize,
+) -> (Ids<W>, usize) {
+    let (mut anchors, mut beyond, mut most_links) = (Ids::<W>::NONE, Ids::NONE, 0);
+    for victim in victims.iter() {
+        let (links, seen) = (longest(victim) / 2, graph.weak[victim] - graph.cell_of(victim));
+        for &on in graph.neighbours[victim].in_houses().iter().take_while(|_| links >= 3) {
+            let offs = sweep.on(on, links) & seen;
+            if offs.is_empty() || (anchors.has(on) && links <= most_links) {
+                continue;
+            }
+            for off in offs.iter() {
+                let Some(there) = sweep.distance(on, graph.weak[off]) else { continue };
+                if there < links && sweep.on(on, links - there).has(off) {
+                    (anchors, most_links) = (anchors | Ids::one(on), most_links.max(links));
+                    beyond |= sweep.latest(on);
+                    break;
+                }
+            }
         }
-    };
-    links.map(|links| 2 * links + 2)
-}
-
-/// Replaces `path` with the chain from `start` to its opposite that a breadth-first search finds.
-/// That is the shortest one which takes the earliest link at each turn. It has `size` nodes.
-#[inline(always)]
-pub(super) fn chain<const W: usize>(
-    graph: &Graph<W>,
-    sweep: &Sweep<W>,
-    start: Node,
-    size: usize,
-    path: &mut Vec<Node>,
-) {
-    // By the backward rule, on `c` leads to the goal if the goal's opposite leads to off `c`.
-    let lanes = if start.is_on { graph.weak[start.id] } else { Ids::one(start.id) };
-    let leads_home =
-        |on: Id, nodes_before: usize| sweep.off(on, (size - nodes_before - 1) / 2).meets(lanes);
-    path.clear();
-    path.push(start);
-    if !start.is_on {
-        path.extend(sweep.partners(start.id).find(|&on| leads_home(on, 1)).map(Node::on));
     }
-    while path.len() + 2 <= size {
-        let mut hops = sweep.neighbours(graph, path[path.len() - 1].id).iter();
-        let hop = hops.find_map(|&off| {
-            let on = sweep.partners(off).find(|&on| leads_home(on, path.len() + 1))?;
-            Some([Node::off(off), Node::on(on)])
-        });
-        path.extend(hop.expect("the sweep found a path of this size"));
+    let mut starts = Ids::NONE;
+    for start in beyond.iter().filter(|&start| sweep.off(start, most_links - 1).meets(anchors)) {
+        starts |= Ids::one(start);
     }
-    if start.is_on {
-        path.push(start.opposite());
-    }
+    (starts, 2 * most_links)
 }
 
 /// An on node that the search for cycles has reached, and how.
@@ -69,7 +57,7 @@ struct Visit {
 
 /// The scale's search for cycles. An on node keeps its first parent, so some cycles are missed.
 #[derive(Default)]
-pub(super) struct Cycles {
+pub(in crate::chains) struct Cycles {
     queue: Vec<Visit>,
     path: Vec<Node>,
 }
@@ -166,7 +154,7 @@ impl Cycles {
 
 /// The candidates outside a cycle's cells that see both an on node and an off node of their digit.
 #[inline(always)]
-pub(super) fn cycle_victims<const W: usize>(graph: &Graph<W>, cycle: &[Node]) -> Ids<W> {
+pub(in crate::chains) fn victims<const W: usize>(graph: &Graph<W>, cycle: &[Node]) -> Ids<W> {
     let [mut seeing_on, mut seeing_off, mut inside] = [Ids::NONE; 3];
     for [on, off] in cycle.as_chunks().0 {
         seeing_on |= graph.weak[on.id];
@@ -179,7 +167,7 @@ pub(super) fn cycle_victims<const W: usize>(graph: &Graph<W>, cycle: &[Node]) ->
 /// The candidates that could be in a Y-cycle. Each of its cells has two, which it shares with two
 /// different neighbours.
 #[inline(always)]
-pub(super) fn y_cycle_candidates<S: Simd, const W: usize>(
+pub(in crate::chains) fn y_cycle_candidates<S: Simd, const W: usize>(
     simd: S,
     graph: &Graph<W>,
     state: &State<W>,
