@@ -114,8 +114,8 @@ pub fn advice(contests: &[Contest], time: f64) -> Vec<String> {
         let (had, fewest) = (pairs.times.len(), pairs.fewest());
         let enough_time = (time * (3 * fewest) as f64 / had.max(1) as f64).ceil();
         notes.push(format!(
-            "The programs are too slow for --time. It allowed {} on {}, and a verdict takes \
-             {fewest} or more. Try --time {enough_time}, or a file of easier puzzles.",
+            "The runs are too slow for --time. It allowed {} on {}, and a verdict takes {fewest} \
+             or more. Try --time {enough_time}, easier puzzles or a less busy machine.",
             plural(had as u64, "pair"),
             dataset.name()
         ));
