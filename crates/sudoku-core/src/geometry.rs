@@ -1,7 +1,6 @@
-//! Index arithmetic for cells, boxes and triads.
+//! Index arithmetic for cells and boxes.
 //!
-//! A *triad* is three cells of a box in a line. It is named by its axis (0: a mini-row,
-//! 1: a mini-column), its line within the box (0 to 2) and its box (0 to 8, in reading order).
+//! Boxes are numbered from 0 to 8 in reading order.
 //! A *band* is the three boxes that share the rows (axis 0) or the columns (axis 1).
 
 use std::fmt;
@@ -40,38 +39,12 @@ impl Cell {
     pub(crate) const fn units(self) -> [usize; 3] {
         [self.row(), 9 + self.column(), 18 + self.box_index()]
     }
-
-    /// The triad through this cell along `axis`.
-    pub(crate) const fn triad(self, axis: usize) -> usize {
-        let line = if axis == 0 { self.row() } else { self.column() };
-        triad(axis, line % 3, self.box_index())
-    }
 }
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "r{}c{}", self.row() + 1, self.column() + 1)
     }
-}
-
-pub(crate) const TRIADS: usize = 54;
-
-/// A triad's number, 0 to 53.
-#[inline(always)]
-pub(crate) const fn triad(axis: usize, line: usize, box_index: usize) -> usize {
-    27 * axis + 9 * line + box_index
-}
-
-/// The triad `steps` lines further on in the same box, wrapping round.
-pub(crate) const fn parallel_triad(triad: usize, steps: usize) -> usize {
-    triad / 27 * 27 + (triad % 27 + 9 * steps) % 27
-}
-
-/// The `position`th cell of a triad.
-pub(crate) const fn triad_cell(triad: usize, position: usize) -> usize {
-    let (line, box_index) = (triad % 27 / 9, triad % 9);
-    let (row, column) = if triad < 27 { (line, position) } else { (position, line) };
-    (box_index / 3 * 3 + row) * 9 + box_index % 3 * 3 + column
 }
 
 /// The `position`th box of a band.

@@ -36,7 +36,8 @@ impl Outcome {
 
     /// The guesses made until the search ended or met a second solution.
     ///
-    /// It is the same on every SIMD backend, in every batch and for every limit from 2 up.
+    /// It is the same on every SIMD backend, in every batch and for every limit from 2 up. It
+    /// varies with the puzzle's orientation, and between releases.
     #[inline]
     pub fn guesses(&self) -> u32 {
         self.guesses

@@ -17,7 +17,7 @@ fn guesses_and_answers_match_the_committed_baseline() {
     let now = sandbox.json("now.json");
     assert_eq!(now, sandbox.json("baseline.json"));
     let hard = &now["datasets"][2];
-    assert!(hard["guesses"].as_u64() >= hard["puzzles"].as_u64().map(|puzzles| 40 * puzzles));
+    assert!(hard["guesses"].as_u64() >= hard["puzzles"].as_u64().map(|puzzles| 5 * puzzles));
 }
 
 #[cfg(unix)]

@@ -10,9 +10,12 @@
 use fearless_simd::prelude::*;
 
 use super::branch::MAX_DEPTH;
-use super::lanes::{LaneSet, LaneWord, Lanes, MAX_LANES, contains, lane_set};
-use super::node::Node;
+use super::lanes::{LaneSet, Lanes, MAX_LANES, contains, lane_set};
+use super::node::{Branch, Node, without};
 use super::trail::Trail;
+use super::transpose::LaneWord;
+use super::word::apart;
+use super::{Count, Erased};
 use crate::{Grid, Outcome, Stopped};
 
 /// Runs `$body` for each lane in a set, as it stood when its group of 64 was reached.
@@ -33,12 +36,13 @@ macro_rules! for_each_lane {
 const PASSES_BETWEEN_CALLS: u32 = 256;
 
 const NO_LANE: u16 = u16::MAX;
-const _: () = assert!(MAX_DEPTH <= u8::MAX as usize);
+const _: () = assert!(MAX_DEPTH < u8::MAX as usize);
 
 /// The part of a puzzle's search that one lane has in hand.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Task {
-    puzzle: u32,
+    puzzle: usize,
     trail: Trail,
     /// The lane's stack entries are `floor..depth`. Those below were given away.
     floor: u8,
@@ -51,7 +55,7 @@ struct Task {
 
 impl Task {
     #[cfg_attr(optimized, inline(always))]
-    fn new(puzzle: u32) -> Self {
+    fn new(puzzle: usize) -> Self {
         Self {
             puzzle,
             trail: Trail::default(),
@@ -67,51 +71,58 @@ struct Search<'a, S, W> {
     lanes: Lanes<S, W>,
     tasks: [Task; 2 * MAX_LANES],
     busy: LaneSet,
+    /// Each lane's latest.
+    branches: [Branch; MAX_LANES],
     /// Entry `depth` of `lane` is at `depth * lanes + lane`, so it grows a level at a time.
     stacks: &'a mut Vec<Node>,
     puzzles: &'a [Grid],
+    erased: &'a [Option<Erased>],
     outcomes: &'a mut [Outcome],
     started: usize,
     limit: u64,
     simd: S,
 }
 
-/// Searches each puzzle, of at most `u32::MAX`, for up to `limit` solutions.
+/// A puzzle's own limit, in a search for up to `limit` solutions.
 #[cfg_attr(optimized, inline(always))]
+fn limit_of(outcome: &Outcome, limit: u64) -> u64 {
+    if outcome.first_only { 1 } else { limit }
+}
+
+/// Searches each puzzle of `job`.
 pub(super) fn search<S: Simd, W: LaneWord<S>>(
     simd: S,
-    puzzles: &[Grid],
-    limit: u64,
-    outcomes: &mut [Outcome],
+    job: Count<'_>,
     stacks: &mut Vec<Node>,
-    keep_going: &mut dyn FnMut() -> bool,
 ) -> Result<(), Stopped> {
-    let mut search = Search::<S, W> {
-        lanes: Lanes::new(simd),
-        tasks: [Task::new(0); 2 * MAX_LANES],
-        busy: LaneSet::default(),
-        stacks,
-        puzzles,
-        outcomes,
-        started: 0,
-        limit,
-        simd,
-    };
-    loop {
-        for _ in 0..PASSES_BETWEEN_CALLS {
-            search.fill_idle_lanes();
-            if search.busy == LaneSet::default() {
-                return Ok(());
+    let Count { puzzles, erased, limit, outcomes, keep_going } = job;
+    apart!(simd, {
+        let mut search = Search::<S, W> {
+            lanes: Lanes::new(simd),
+            tasks: [Task::new(0); 2 * MAX_LANES],
+            busy: LaneSet::default(),
+            branches: [Branch::default(); MAX_LANES],
+            stacks,
+            puzzles,
+            erased,
+            outcomes,
+            started: 0,
+            limit,
+            simd,
+        };
+        loop {
+            for _ in 0..PASSES_BETWEEN_CALLS {
+                search.fill_idle_lanes();
+                if search.busy == LaneSet::default() {
+                    return Ok(());
+                }
+                search.pass();
             }
-            let verdicts = search.lanes.deduce(simd, &search.busy);
-            for_each_lane!(lane in verdicts.stalled => search.branch(lane));
-            for_each_lane!(lane in verdicts.solved => search.record_solution(lane));
-            for_each_lane!(lane in verdicts.ended => search.backtrack(lane));
+            if !keep_going() {
+                return Err(Stopped);
+            }
         }
-        if !keep_going() {
-            return Err(Stopped);
-        }
-    }
+    })
 }
 
 impl<S: Simd, W: LaneWord<S>> Search<'_, S, W> {
@@ -133,46 +144,87 @@ impl<S: Simd, W: LaneWord<S>> Search<'_, S, W> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn occupy(&mut self, lane: usize, task: Task, node: &Node) {
-        self.lanes.set_node(self.simd, lane, node);
+    fn assign(&mut self, lane: usize, task: Task, node: &Node) {
+        self.lanes.set_node(lane, node);
         self.tasks[lane] = task;
-        self.busy[lane / 64] |= 1 << (lane % 64);
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn fill_idle_lanes(&mut self) {
         let idle = self.idle();
+        self.busy[..W::LEN].fill(u64::MAX);
         for_each_lane!(lane in idle => {
-            let Some(puzzle) = self.puzzles.get(self.started) else {
-                return self.share_out_stacks();
-            };
-            self.outcomes[self.started] = Outcome::new(self.limit);
-            self.occupy(lane, Task::new(self.started as u32), &Node::pack(self.simd, puzzle));
-            self.started += 1;
-        });
+                   let Some(puzzle) = self.puzzles.get(self.started) else {
+                       // This lane stays idle, and so do the later ones.
+                       for group in lane / 64..W::LEN {
+        self.busy[group] &= !(idle[group] & u64::MAX << lane.saturating_sub(64 * group));
+        }
+                       return self.share_out_stacks();
+                   };
+                   self.outcomes[self.started] = Outcome::new(self.limit);
+                   self.assign(lane, Task::new(self.started), &Node::pack(self.simd, puzzle));
+                   if let Some(&Some(erased)) = self.erased.get(self.started) {
+                       self.look_elsewhere(lane, erased);
+                   }
+                   self.started += 1;
+               });
+    }
+
+    /// Keeps the erased digit out of its cell: it is in another mini-row, or else in the same one
+    /// and another mini-column.
+    #[cfg_attr(optimized, inline(always))]
+    fn look_elsewhere(&mut self, lane: usize, erased: Erased) {
+        let digit = usize::from(erased.digit - 1);
+        let (row, column) = (Branch::at(erased.cell, 0, digit), Branch::at(erased.cell, 1, digit));
+        self.outcomes[self.started].first_only = true;
+        let entry = self.push(lane);
+        let [a, b] = row.first();
+        let same_row = without(without(self.lanes.node(self.simd, lane), a), b);
+        self.stacks[entry] = without(same_row, column.second()).into();
+        self.lanes.clear(lane, row.second());
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn pass(&mut self) {
+        // Choosing costs the same for any number of lanes, so while there is other work a few wait.
+        let has_other_work = self.started < self.puzzles.len();
+        let fewest_stalled = if has_other_work { Self::LANES as u32 / 8 } else { 1 };
+        let verdicts = self.lanes.deduce(self.simd, &self.busy, fewest_stalled);
+        // In one loop, each lane's loads would wait to learn where the last one stores.
+        for_each_lane!(lane in verdicts.stalled => self.branches[lane] = self.lanes.chosen_branch(lane));
+        for_each_lane!(lane in verdicts.stalled => self.branch(lane));
+        for_each_lane!(lane in verdicts.solved => self.record_solution(lane));
+        for_each_lane!(lane in verdicts.ended => self.backtrack(lane));
+    }
+
+    /// Makes room on a lane's stack, and returns the new entry's index.
+    #[cfg_attr(optimized, inline(always))]
+    fn push(&mut self, lane: usize) -> usize {
+        let task = &mut self.tasks[lane];
+        let entry = usize::from(task.depth) * Self::LANES + lane;
+        task.depth += 1;
+        if entry >= self.stacks.len() {
+            self.stacks.resize(usize::from(task.depth) * Self::LANES, Node::default());
+        }
+        entry
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn branch(&mut self, lane: usize) {
-        let task = &mut self.tasks[lane];
-        let entry = usize::from(task.depth) * Self::LANES + lane;
-        task.depth += 1;
-        task.trail.note_guess();
-        if entry >= self.stacks.len() {
-            self.stacks.resize(usize::from(task.depth) * Self::LANES, Node::default());
-        }
-        self.stacks[entry] = self.lanes.branch(lane);
+        self.tasks[lane].trail.note_guess();
+        let entry = self.push(lane);
+        self.lanes.branch(self.simd, lane, self.branches[lane], &mut self.stacks[entry]);
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn record_solution(&mut self, lane: usize) {
         let is_first = self.tasks[lane].trail.seen() == 0 && !self.solution_precedes(lane);
         let task = &mut self.tasks[lane];
-        let outcome = &mut self.outcomes[task.puzzle as usize];
+        let outcome = &mut self.outcomes[task.puzzle];
         if is_first {
-            self.lanes.node(lane).unpack(self.simd, &mut outcome.first);
+            Node::unpack(self.lanes.node(self.simd, lane), &mut outcome.first);
         }
-        outcome.solutions += u64::from(outcome.solutions < self.limit);
+        outcome.solutions += u64::from(outcome.solutions < limit_of(outcome, self.limit));
         task.trail.note_solution();
     }
 
@@ -191,8 +243,11 @@ impl<S: Simd, W: LaneWord<S>> Search<'_, S, W> {
     /// Whether nothing later in depth-first order can change the outcome.
     #[cfg_attr(optimized, inline(always))]
     fn has_enough(&self, task: &Task) -> bool {
-        u64::from(task.trail.seen()) >= self.limit.min(2)
-            && self.outcomes[task.puzzle as usize].solutions == self.limit
+        task.trail.seen() > 0 && {
+            let outcome = &self.outcomes[task.puzzle];
+            let limit = limit_of(outcome, self.limit);
+            u64::from(task.trail.seen()) >= limit.min(2) && outcome.solutions == limit
+        }
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -206,12 +261,12 @@ impl<S: Simd, W: LaneWord<S>> Search<'_, S, W> {
                 return self.leave_chain(lane);
             }
         } else if task.depth == 0 || self.has_enough(task) {
-            self.outcomes[task.puzzle as usize].guesses = task.trail.guesses(self.limit);
+            task.trail.report(&mut self.outcomes[task.puzzle]);
             return self.release(lane);
         }
         self.tasks[lane].depth -= 1;
         let entry = usize::from(self.tasks[lane].depth) * Self::LANES + lane;
-        self.lanes.set_node(self.simd, lane, &self.stacks[entry]);
+        self.lanes.set_node(lane, &self.stacks[entry]);
     }
 
     /// Gives each idle lane the oldest stack entry of a busy one.
@@ -244,7 +299,8 @@ impl<S: Simd, W: LaneWord<S>> Search<'_, S, W> {
             self.tasks[usize::from(later)] = Task::new(puzzle);
         }
         let node = self.stacks[usize::from(floor) * Self::LANES + giver];
-        self.occupy(taker, Task { earlier: giver as u16, later, ..Task::new(puzzle) }, &node);
+        self.assign(taker, Task { earlier: giver as u16, later, ..Task::new(puzzle) }, &node);
+        self.busy[taker / 64] |= 1 << (taker % 64);
         self.tasks[usize::from(later)].earlier = taker as u16;
         self.tasks[giver].later = taker as u16;
         self.tasks[giver].floor += 1;
@@ -267,7 +323,7 @@ impl<S: Simd, W: LaneWord<S>> Search<'_, S, W> {
         if task.earlier != NO_LANE {
             self.tasks[usize::from(task.earlier)].later = later as u16;
         } else if later >= MAX_LANES {
-            self.outcomes[task.puzzle as usize].guesses = next.trail.guesses(self.limit);
+            next.trail.report(&mut self.outcomes[task.puzzle]);
         }
     }
 }

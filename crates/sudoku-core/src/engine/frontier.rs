@@ -3,16 +3,20 @@
 //! The unsearched nodes lie on one stack in depth-first order. A pass takes a lane's worth from the
 //! top and puts back what each has become: itself, its two children, or nothing.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
-use super::lanes::{LaneWord, Lanes, contains};
-use super::node::Node;
+use super::lanes::{Lanes, contains};
+use super::node::{Node, without};
+use super::transpose::LaneWord;
 use super::word::apart;
-use super::{Engine, Job};
+use super::{Engine, Job, bands, single};
 use crate::Grid;
 
-/// The passes in one call of [`Search::count`] or [`Search::list`].
+/// The passes in one call of [`Search::list`].
 const PASSES_IN_A_SLICE: usize = 256;
+
+/// A node whose search ends within this many passes is not worth counting by [`bands`].
+const TRIAL_PASSES: usize = 24;
 
 /// A search through all the solutions of one puzzle, or through one part of them.
 ///
@@ -76,7 +80,8 @@ impl Search {
     /// Divides what is left into independent searches, whose lists in turn make up this one's.
     ///
     /// There are at least `parts`, unless there are fewer solutions. Their sizes vary widely, so
-    /// ask for some tens for each thread. A part with under about 10,000 solutions leaves lanes idle.
+    /// ask for some tens for each thread. Small parts cost more for each solution, so split only a
+    /// search that has not finished in its first ten calls or so.
     pub fn split(mut self, engine: &mut Engine, parts: usize) -> Vec<Self> {
         while self.pending.len() < parts && !self.pending.iter().all(Node::is_solved) {
             engine.run(Slice { pending: &mut self.pending, goal: Goal::Widen });
@@ -91,7 +96,9 @@ impl Job for Root<'_> {
     type Output = Node;
 
     fn run<S: Simd, W: LaneWord<S>>(self, simd: S, _: &mut Vec<Node>) -> Node {
-        apart!(simd, Node::pack(simd, self.0))
+        let mut root = apart!(simd, Node::pack(simd, self.0));
+        root.set_solved(false);
+        root
     }
 }
 
@@ -111,32 +118,12 @@ impl Job for Slice<'_> {
     type Output = ();
 
     fn run<S: Simd, W: LaneWord<S>>(self, simd: S, _: &mut Vec<Node>) {
-        let Self { pending, mut goal } = self;
+        let Self { pending, goal } = self;
         let mut frontier = Frontier::<S, W> { lanes: Lanes::new(simd), waiting: Vec::new() };
-        if let Goal::Widen = goal {
-            let latest_first = std::mem::take(pending);
-            for nodes in latest_first.chunks(Lanes::<S, W>::COUNT) {
-                let mut nodes = nodes.to_vec();
-                frontier.advance(simd, &mut nodes, true);
-                pending.append(&mut nodes);
-            }
-            return;
-        }
-        for _ in 0..PASSES_IN_A_SLICE {
-            match &mut goal {
-                Goal::Count(count) => **count += frontier.advance(simd, pending, false),
-                _ => _ = frontier.advance(simd, pending, true),
-            }
-            if let Goal::List(solutions) = &mut goal {
-                while let Some(node) = pending.pop_if(|node| node.is_solved()) {
-                    let mut solution = Grid::EMPTY;
-                    apart!(simd, node.unpack(simd, &mut solution));
-                    solutions.push(solution);
-                }
-            }
-            if pending.is_empty() {
-                return;
-            }
+        match goal {
+            Goal::Count(count) => *count = frontier.count(simd, pending),
+            Goal::List(solutions) => frontier.list(simd, pending, solutions),
+            Goal::Widen => frontier.widen(simd, pending),
         }
     }
 }
@@ -148,6 +135,49 @@ struct Frontier<S, W> {
 }
 
 impl<S: Simd, W: LaneWord<S>> Frontier<S, W> {
+    /// Counts the top node's solutions, or else replaces it with its children.
+    fn count(&mut self, simd: S, pending: &mut Vec<Node>) -> u64 {
+        let Some(node) = pending.pop() else { return 0 };
+        let (mut trial, mut count) = (vec![node], 0);
+        for _ in 0..TRIAL_PASSES {
+            count += self.advance(simd, &mut trial, false);
+            if trial.is_empty() {
+                return count;
+            }
+        }
+        let Some(candidates) = apart!(simd, single::candidates(simd, &node)) else { return 0 };
+        apart!(simd, bands::count(&candidates)).unwrap_or_else(|branch| {
+            let node = node.0.simd_into(simd);
+            let first = branch.first().into_iter().fold(node, without);
+            pending.extend([without(node, branch.second()), first].map(Node::from));
+            0
+        })
+    }
+
+    fn list(&mut self, simd: S, pending: &mut Vec<Node>, solutions: &mut Vec<Grid>) {
+        for _ in 0..PASSES_IN_A_SLICE {
+            self.advance(simd, pending, true);
+            apart!(simd, {
+                while let Some(node) = pending.pop_if(|node| node.is_solved()) {
+                    let mut solution = Grid::EMPTY;
+                    Node::unpack(node.0.simd_into(simd), &mut solution);
+                    solutions.push(solution);
+                }
+            });
+            if pending.is_empty() {
+                return;
+            }
+        }
+    }
+
+    fn widen(&mut self, simd: S, pending: &mut Vec<Node>) {
+        for nodes in std::mem::take(pending).chunks(Lanes::<S, W>::COUNT) {
+            let mut nodes = nodes.to_vec();
+            self.advance(simd, &mut nodes, true);
+            pending.append(&mut nodes);
+        }
+    }
+
     /// Makes one pass over the top of `pending`. Solutions either keep their places on it, or
     /// leave it and are counted.
     fn advance(&mut self, simd: S, pending: &mut Vec<Node>, keep_solutions: bool) -> u64 {
@@ -156,7 +186,7 @@ impl<S: Simd, W: LaneWord<S>> Frontier<S, W> {
             while taken < Lanes::<S, W>::COUNT {
                 let Some(node) = pending.pop() else { break };
                 if !node.is_solved() {
-                    self.lanes.set_node(simd, taken, &node);
+                    self.lanes.set_node(taken, &node);
                     taken += 1;
                 } else if keep_solutions {
                     self.waiting.push((taken, node));
@@ -167,18 +197,21 @@ impl<S: Simd, W: LaneWord<S>> Frontier<S, W> {
             let busy = std::array::from_fn(|group| {
                 ((1u128 << taken.saturating_sub(64 * group).min(64)) - 1) as u64
             });
-            let verdicts = self.lanes.deduce(simd, &busy);
+            let verdicts = self.lanes.deduce(simd, &busy, 1);
             for lane in (0..=taken).rev() {
-                if lane == taken {
-                } else if contains(&verdicts.stalled, lane) {
-                    let second = self.lanes.branch(lane);
-                    pending.extend([second, self.lanes.node(lane)].map(Node::unsolved));
-                } else if !contains(&verdicts.ended, lane) {
-                    pending.push(self.lanes.node(lane).unsolved());
-                } else if contains(&verdicts.solved, lane) && keep_solutions {
-                    pending.push(self.lanes.node(lane).solved());
+                if contains(&verdicts.stalled, lane) {
+                    pending.push(Node::default());
+                    let branch = self.lanes.chosen_branch(lane);
+                    self.lanes.branch(simd, lane, branch, pending.last_mut().unwrap());
+                }
+                let is_solved = contains(&verdicts.solved, lane);
+                if lane < taken
+                    && (!contains(&verdicts.ended, lane) || (is_solved && keep_solutions))
+                {
+                    pending.push(Node::from(self.lanes.node(simd, lane)));
+                    pending.last_mut().unwrap().set_solved(is_solved);
                 } else {
-                    count += u64::from(contains(&verdicts.solved, lane));
+                    count += u64::from(is_solved);
                 }
                 while let Some((_, node)) = self.waiting.pop_if(|(next, _)| *next == lane) {
                     pending.push(node);

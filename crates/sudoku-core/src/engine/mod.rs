@@ -3,6 +3,7 @@
 // An index here is a digit, a line or a place in a number, and usually reaches several arrays.
 #![allow(clippy::needless_range_loop)]
 
+mod bands;
 mod batch;
 mod branch;
 mod frontier;
@@ -12,6 +13,9 @@ mod rules;
 mod single;
 mod sliced;
 mod trail;
+mod transpose;
+#[cfg(all(test, target_arch = "x86_64"))]
+mod wide_lanes;
 mod word;
 
 use std::fmt;
@@ -20,11 +24,11 @@ use std::slice;
 use fearless_simd::{Simd, u64x2};
 
 pub use self::frontier::Search;
-use self::lanes::LaneWord;
 use self::node::Node;
+use self::transpose::LaneWord;
 use self::word::apart;
 use crate::backend::Kernel;
-use crate::{Backend, BackendError, Grid, Outcome, reference};
+use crate::{Backend, BackendError, Cell, Grid, Outcome, reference};
 
 /// Up to this many puzzles, searching one by one beats paying for a batch's idle lanes.
 const FEW_PUZZLES: usize = 12;
@@ -46,6 +50,14 @@ pub fn count_solutions(puzzle: &Grid, limit: u64) -> Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the search was stopped")]
 pub struct Stopped;
+
+/// A clue that a puzzle has lost. It narrows the search to the first *rival*: a solution with
+/// another digit in that cell. A puzzle that was unique with the clue is still so if it has none.
+#[derive(Clone, Copy)]
+pub(crate) struct Erased {
+    pub cell: Cell,
+    pub digit: u8,
+}
 
 /// A backend and its reusable working memory. Make one for each thread.
 pub struct Engine {
@@ -77,8 +89,13 @@ impl Engine {
     pub fn count(&mut self, puzzle: &Grid, limit: u64) -> Outcome {
         let mut outcome = Outcome::default();
         // Only `keep_going` can make it fail.
-        _ = self
-            .search(slice::from_ref(puzzle), limit, slice::from_mut(&mut outcome), &mut || true);
+        _ = self.search(
+            slice::from_ref(puzzle),
+            &[],
+            limit,
+            slice::from_mut(&mut outcome),
+            &mut || true,
+        );
         outcome
     }
 
@@ -103,24 +120,32 @@ impl Engine {
         outcomes: &mut Vec<Outcome>,
         mut keep_going: impl FnMut() -> bool,
     ) -> Result<(), Stopped> {
+        self.count_rivals(puzzles, &[], limit, outcomes, &mut keep_going)
+    }
+
+    /// As [`Engine::count_all_while`], where `erased` is empty or has an entry for each puzzle.
+    pub(crate) fn count_rivals(
+        &mut self,
+        puzzles: &[Grid],
+        erased: &[Option<Erased>],
+        limit: u64,
+        outcomes: &mut Vec<Outcome>,
+        keep_going: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Stopped> {
         outcomes.resize(puzzles.len(), Outcome::default());
-        let most = u32::MAX as usize;
-        (puzzles.chunks(most).zip(outcomes.chunks_mut(most)))
-            .try_for_each(|(puzzles, outcomes)| {
-                self.search(puzzles, limit, outcomes, &mut keep_going)
-            })
-            .inspect_err(|_| outcomes.clear())
+        self.search(puzzles, erased, limit, outcomes, keep_going).inspect_err(|_| outcomes.clear())
     }
 
     fn search(
         &mut self,
         puzzles: &[Grid],
+        erased: &[Option<Erased>],
         limit: u64,
         outcomes: &mut [Outcome],
         keep_going: &mut dyn FnMut() -> bool,
     ) -> Result<(), Stopped> {
-        if self.backend != Backend::Reference {
-            return self.run(Count { puzzles, limit: limit.max(1), outcomes, keep_going });
+        if self.backend != Backend::Reference || !erased.is_empty() {
+            return self.run(Count { puzzles, erased, limit: limit.max(1), outcomes, keep_going });
         }
         for (puzzle, outcome) in puzzles.iter().zip(outcomes) {
             *outcome = reference::search_while(puzzle, limit, keep_going)?;
@@ -171,6 +196,7 @@ trait Job {
 
 struct Count<'a> {
     puzzles: &'a [Grid],
+    erased: &'a [Option<Erased>],
     limit: u64,
     outcomes: &'a mut [Outcome],
     keep_going: &'a mut dyn FnMut() -> bool,
@@ -179,23 +205,18 @@ struct Count<'a> {
 impl Job for Count<'_> {
     type Output = Result<(), Stopped>;
 
-    fn run<S: Simd, W: LaneWord<S>>(self, simd: S, stacks: &mut Vec<Node>) -> Self::Output {
-        let Self { puzzles, limit, outcomes, keep_going } = self;
-        let mut done = 0;
-        while done < puzzles.len() && puzzles.len() <= FEW_PUZZLES {
-            let search =
-                apart!(simd, single::search(simd, &puzzles[done], limit, SINGLE_SEARCH_BUDGET));
-            let Some(outcome) = search else { break };
-            outcomes[done] = outcome;
-            done += 1;
+    fn run<S: Simd, W: LaneWord<S>>(mut self, simd: S, stacks: &mut Vec<Node>) -> Self::Output {
+        if self.puzzles.len() <= FEW_PUZZLES && self.erased.iter().all(Option::is_none) {
+            let mut searches = self.puzzles.iter().zip(&mut *self.outcomes);
+            let unfinished = searches.position(|(puzzle, outcome)| {
+                let found =
+                    apart!(simd, single::search(simd, puzzle, self.limit, SINGLE_SEARCH_BUDGET));
+                found.map(|found| *outcome = found).is_none()
+            });
+            let Some(done) = unfinished else { return Ok(()) };
+            (self.puzzles, self.erased) = (&self.puzzles[done..], &[]);
+            self.outcomes = &mut self.outcomes[done..];
         }
-        if done < puzzles.len() {
-            let (puzzles, outcomes) = (&puzzles[done..], &mut outcomes[done..]);
-            apart!(
-                simd,
-                batch::search::<S, W>(simd, puzzles, limit, outcomes, stacks, keep_going)
-            )?;
-        }
-        Ok(())
+        batch::search::<S, W>(simd, self, stacks)
     }
 }

@@ -1,5 +1,7 @@
 //! The tally of a stretch of depth-first search.
 
+use crate::Outcome;
+
 /// Guesses, split by how many solutions came before them.
 ///
 /// Stretches searched side by side join with [`Trail::then`] into exactly the tally that one
@@ -39,9 +41,10 @@ impl Trail {
         self
     }
 
-    /// The guesses that a search for up to `limit` solutions reports.
+    /// Writes down the guesses of a whole search.
     #[cfg_attr(optimized, inline(always))]
-    pub fn guesses(&self, limit: u64) -> u32 {
-        self.guesses[0].saturating_add(if limit > 1 { self.guesses[1] } else { 0 })
+    pub fn report(&self, outcome: &mut Outcome) {
+        let for_uniqueness = if outcome.first_only { 0 } else { self.guesses[1] };
+        outcome.guesses = self.guesses[0].saturating_add(for_uniqueness);
     }
 }

@@ -81,6 +81,12 @@ pub(super) trait Word:
         (a & b) | (c & (a | b))
     }
 
+    /// As [`Word::majority`], but sharing a gate with the sum of the three.
+    #[cfg_attr(optimized, inline(always))]
+    fn carry([a, b, c]: [Self; 3]) -> Self {
+        (a & b) | (c & (a ^ b))
+    }
+
     /// `then` where `self` is set, `otherwise` elsewhere.
     #[cfg_attr(optimized, inline(always))]
     fn choose(self, then: Self, otherwise: Self) -> Self {
@@ -93,10 +99,15 @@ pub(super) fn any<W: BitOr<Output = W>>([a, b, c]: [W; 3]) -> W {
     a | b | c
 }
 
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn all<W: Word>([a, b, c]: [W; 3]) -> W {
+    a & b & c
+}
+
 /// The low and the high bit of the sum.
 #[cfg_attr(optimized, inline(always))]
 pub(super) fn add<W: Word>([a, b, c]: [W; 3]) -> (W, W) {
-    (a ^ b ^ c, W::majority([a, b, c]))
+    (a ^ b ^ c, W::carry([a, b, c]))
 }
 
 /// The other two of three.
@@ -105,6 +116,7 @@ pub(super) const fn others(index: usize) -> (usize, usize) {
     ((index + 1) % 3, (index + 2) % 3)
 }
 
+impl Word for bool {}
 impl<S: Simd> Word for u16x16<S> {}
 impl<S: Simd> Word for u64x2<S> {}
 impl<S: Simd> Word for u64x4<S> {}
@@ -128,6 +140,11 @@ mod avx512 {
         #[cfg_attr(optimized, inline(always))]
         fn majority([a, b, c]: [Self; 3]) -> Self {
             gate::<0b1110_1000>(a.simd, a.into(), b.into(), c.into()).simd_into(a.simd)
+        }
+
+        #[cfg_attr(optimized, inline(always))]
+        fn carry(bits: [Self; 3]) -> Self {
+            Self::majority(bits)
         }
 
         #[cfg_attr(optimized, inline(always))]

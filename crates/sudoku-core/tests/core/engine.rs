@@ -1,7 +1,9 @@
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
-use sudoku_core::{Backend, BackendError, Engine, Grid, Outcome, Status, reference, seeded_rng};
+use sudoku_core::{
+    Backend, BackendError, Engine, Grid, Outcome, Status, Symmetry, reference, seeded_rng,
+};
 
 use crate::{CLASSIC, CLASSIC_SOLUTION, grid, random_puzzle, seeded, simd_engines};
 
@@ -142,4 +144,21 @@ fn a_backend_that_the_cpu_lacks_is_an_error() {
     assert_eq!(Engine::new(foreign).unwrap_err(), BackendError::Unavailable(foreign));
     assert_eq!("AUTO".parse(), Ok(Backend::best()));
     assert!("sse9".parse::<Backend>().unwrap_err().to_string().contains("portable"));
+}
+
+/// A rule that prefers any placement fills whole lines of these, and then takes millions of guesses
+/// to see that it has left no solution.
+#[test]
+fn sparse_grids_do_not_send_the_search_astray() {
+    let puzzles = [
+        "9........6..........3.........3.............3...7........4.............2.........",
+        "........33........8........9................7.............4........5.......3.....",
+        "46..8............6........797...2..8.....7....8..........7.......9....2....6.8...",
+    ];
+    let copies: Vec<_> = (0..300)
+        .map(|copy| Symmetry::seeded(1, copy).apply(&grid(puzzles[copy as usize % 3])))
+        .chain(puzzles.map(grid))
+        .collect();
+    let most = Engine::default().solve_all(&copies).iter().map(Outcome::guesses).max();
+    assert!(most < Some(20_000), "{most:?}");
 }

@@ -67,3 +67,16 @@ fn an_endless_count_can_be_stopped() {
         assert_eq!((result, outcomes.len()), (Err(Stopped), 0));
     }
 }
+
+/// Counts this large come from multiplying the layouts of bands, which the others never do.
+#[test]
+fn a_large_count_agrees_with_visiting_every_solution() {
+    let puzzles = (0..).map(|seed| random_puzzle(21, &mut seeded_rng(seed, 1)));
+    let visited = puzzles.map(|puzzle| (puzzle, sudoku_core::count_solutions(&puzzle, 400_000)));
+    let large = visited.filter(|(_, outcome)| (20_000..400_000).contains(&outcome.solutions()));
+    for (puzzle, outcome) in large.take(8) {
+        for mut engine in simd_engines() {
+            assert_eq!(count(Search::new(&puzzle), &mut engine), outcome.solutions(), "{puzzle}");
+        }
+    }
+}
