@@ -8,6 +8,7 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
+use crate::geometry::table;
 use crate::symmetry::ORDERS_OF_THREE;
 use crate::{Grid, Rng, Symmetry};
 
@@ -18,9 +19,18 @@ pub(super) fn full_grid(rng: &mut Rng) -> Grid {
     let stacks = [(); 3].map(|()| stack_columns(rng));
     let mut grid = Grid::EMPTY;
     for (band, cells) in grid.0.chunks_exact_mut(27).enumerate() {
-        let first_tries = [(); 9].map(|()| rng.random_range(0..6u8));
-        let is_filled = fill_band(cells, &stacks.map(|stack| stack[band]), &first_tries, 0, 0);
+        let columns: [u32; 9] = std::array::from_fn(|digit| {
+            (0..3).map(|at| 1 << (3 * at + usize::from(stacks[at][band][digit]))).sum()
+        });
+        let mut places = [0; 9];
+        let is_filled = fill_band(&columns, rng.random(), 0, &mut places);
         assert!(is_filled, "any columns can be completed");
+        for (digit, mut three) in (1..).zip(places) {
+            for _ in 0..3 {
+                cells[three.trailing_zeros() as usize] = digit;
+                three &= three - 1;
+            }
+        }
     }
     // Digits and lines were filled in order, which must not show.
     Symmetry::random(rng).apply(&grid)
@@ -48,24 +58,25 @@ fn stack_columns(rng: &mut Rng) -> [Columns; 3] {
     boxes
 }
 
-/// Gives rows to the digits from `digit` on, by backtracking. `taken` has a bit for each cell.
-fn fill_band(
-    cells: &mut [u8],
-    boxes: &[Columns; 3],
-    first_tries: &[u8; 9],
-    digit: usize,
-    taken: u32,
-) -> bool {
-    digit == 9
-        || (0..6).any(|turn| {
-            let rows = ORDERS_OF_THREE[usize::from(first_tries[digit] + turn) % 6];
-            let places = [0, 1, 2].map(|at| usize::from(9 * rows[at] + boxes[at][digit]) + 3 * at);
-            let wanted = places.iter().fold(0, |wanted, place| wanted | 1 << place);
-            let fits = taken & wanted == 0
-                && fill_band(cells, boxes, first_tries, digit + 1, taken | wanted);
-            if fits {
-                places.iter().for_each(|&place| cells[place] = digit as u8 + 1);
-            }
-            fits
-        })
+/// Gives rows to each digit by backtracking. Its `columns` and its `places` have a bit for each
+/// column and cell of the band, as has `taken`. Each digit of `luck`, in base six, says which rows
+/// to try first.
+fn fill_band(columns: &[u32], luck: u64, taken: u32, places: &mut [u32]) -> bool {
+    /// The ways to take a different mini-row in each box, twice over.
+    const ROWS: [u32; 12] = table!(way in 12 => {
+        let [a, b, c] = ORDERS_OF_THREE[way % 6];
+        0o7 << (9 * a) | 0o70 << (9 * b) | 0o700 << (9 * c)
+    });
+    let Some((own, later)) = columns.split_first() else { return true };
+    let (cells, ways) = (own * 0o001_001_001, &ROWS[(luck % 6) as usize..][..6]);
+    let mut fitting =
+        (0..6).fold(0u32, |set, way| set | u32::from(ways[way] & cells & taken == 0) << way);
+    while fitting != 0 {
+        places[0] = ways[fitting.trailing_zeros() as usize] & cells;
+        if fill_band(later, luck / 6, taken | places[0], &mut places[1..]) {
+            return true;
+        }
+        fitting &= fitting - 1;
+    }
+    false
 }

@@ -3,8 +3,10 @@
 use rand::seq::SliceRandom;
 
 use super::ClueSymmetry;
-use super::lockstep::{self, Solver};
-use crate::{Engine, Grid, Rng, Status, Stopped, seeded_rng};
+use super::clues::Clues;
+use super::lockstep::{Solver, Ticket, next_turn, side_by_side};
+use crate::engine::Erased;
+use crate::{Cell, Engine, Grid, Rng, Status, Stopped, seeded_rng};
 
 /// How to make puzzles minimal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,53 +27,109 @@ impl Minimizer {
         &self,
         engine: &mut Engine,
         puzzles: impl IntoIterator<Item = (u64, Grid)>,
-        mut keep_going: impl FnMut() -> bool,
+        keep_going: impl FnMut() -> bool,
     ) -> Result<Vec<Result<Grid, Status>>, Stopped> {
-        let puzzles: Vec<_> = puzzles.into_iter().collect();
-        let solvers: Vec<Solver> = puzzles.iter().map(|_| Solver::default()).collect();
-        let tasks = puzzles.iter().zip(&solvers).map(async |(&(number, puzzle), solver)| {
+        let solver = &Solver::default();
+        let tasks = puzzles.into_iter().map(async |(number, puzzle)| {
             let mut rng = seeded_rng(self.seed, number);
-            Some(match solver.solve(puzzle).await.status(&puzzle) {
+            match solver.solve(&puzzle, None).await.status(&puzzle) {
                 Status::Solved => {
-                    Ok(remove_clues(solver, &mut rng, self.symmetry, puzzle, 0).await)
+                    Ok(remove_clues(solver, &mut rng, self.symmetry, &puzzle, 0).await)
                 }
                 status => Err(status),
-            })
+            }
         });
-        lockstep::run(engine, &solvers, tasks, |_| keep_going()).ok_or(Stopped)
+        solver.run(engine, side_by_side(tasks), keep_going)
     }
 }
 
-/// Tries to remove each clue in random order, keeping the solution unique and `floor` clues.
+/// With no more clues than this, most are needed, and it pays to test them all in one turn.
+const NEARLY_MINIMAL: usize = 30;
+
+/// Tries to remove each clue of a unique puzzle in random order, keeping it unique and keeping
+/// `floor` clues.
 pub(super) async fn remove_clues(
     solver: &Solver,
     rng: &mut Rng,
     symmetry: ClueSymmetry,
-    mut puzzle: Grid,
+    puzzle: &Grid,
     floor: usize,
 ) -> Grid {
-    let is_given = |cell: u8| puzzle.0[usize::from(cell)] != 0;
-    let mut order: Vec<u8> = (puzzle.givens().map(|(cell, _)| cell.0))
-        .filter(|&cell| symmetry.orbit(cell).iter().all(|&other| other >= cell || !is_given(other)))
-        .collect();
+    let mut order: Vec<Cell> = Vec::with_capacity(81);
+    order.extend(puzzle.givens().map(|(cell, _)| cell));
+    if symmetry != ClueSymmetry::None {
+        order.retain(|&cell| {
+            symmetry.orbit(cell).all(|other| other.0 >= cell.0 || puzzle.0[other.index()] == 0)
+        });
+    }
     order.shuffle(rng);
 
-    // While the grid is nearly full almost any clue can go, so try many at once.
-    let (mut untried, mut most_at_once) = (&order[..], 81);
-    while !untried.is_empty() && puzzle.clues() > floor {
-        let surplus = puzzle.clues().saturating_sub(34) * order.len() / 162;
-        let at_once = surplus.clamp(1, most_at_once).min(untried.len());
-        let mut trial = puzzle;
-        for cell in untried[..at_once].iter().flat_map(|&cell| symmetry.orbit(cell)) {
-            trial.0[usize::from(cell)] = 0;
-        }
-        if trial.clues() >= floor && solver.solve(trial).await.solutions() == 1 {
-            puzzle = trial;
-        } else if at_once > 1 {
-            most_at_once = at_once / 2;
-            continue;
-        }
-        untried = &untried[at_once..];
+    let mut removal = Removal { clues: Clues::new(puzzle), puzzle, symmetry };
+    if removal.clues.count <= NEARLY_MINIMAL {
+        // A clue that is needed now is still needed when others have gone.
+        let tickets: Vec<_> = (order.iter())
+            .map(|&cell| {
+                let ticket = removal.take_out(cell, solver);
+                removal.put_back(cell);
+                ticket
+            })
+            .collect();
+        next_turn().await;
+        let mut spare =
+            tickets.iter().map(|ticket| ticket.is_none_or(|ticket| solver.is_unique(ticket)));
+        order.retain(|_| spare.next() == Some(true));
     }
-    puzzle
+    for cell in order {
+        if removal.clues.count <= floor {
+            break;
+        }
+        let mut is_unique = true;
+        if let Some(ticket) = removal.take_out(cell, solver) {
+            next_turn().await;
+            is_unique = solver.is_unique(ticket);
+        }
+        if !is_unique || removal.clues.count < floor {
+            removal.put_back(cell);
+        }
+    }
+    removal.clues.grid
+}
+
+struct Removal<'a> {
+    clues: Clues,
+    /// The clues at the start.
+    puzzle: &'a Grid,
+    symmetry: ClueSymmetry,
+}
+
+impl Removal<'_> {
+    /// Removes a clue with its partners, and asks whether the puzzle is still unique, unless that
+    /// is plain.
+    #[inline]
+    fn take_out(&mut self, cell: Cell, solver: &Solver) -> Option<Ticket> {
+        let (mut doubts, mut erased) = (0, None);
+        for cell in self.symmetry.orbit(cell) {
+            let digit = self.puzzle.0[cell.index()];
+            if digit != 0 {
+                self.clues.toggle(cell, digit);
+                // Rivals decide only if the puzzle was unique until the very last removal.
+                erased = None;
+                if !self.clues.force(cell, digit) {
+                    erased = (doubts == 0).then_some(Erased { cell, digit });
+                    doubts += 1;
+                }
+            }
+        }
+        (doubts > 0).then(|| solver.ask(&self.clues.grid, erased))
+    }
+
+    #[inline]
+    fn put_back(&mut self, cell: Cell) {
+        for cell in self.symmetry.orbit(cell) {
+            let digit = self.puzzle.0[cell.index()];
+            if digit != 0 {
+                self.clues.toggle(cell, digit);
+            }
+        }
+    }
 }

@@ -10,17 +10,21 @@
 //! ```
 
 mod attempt;
+mod climb;
+mod clues;
 mod full_grid;
 mod lockstep;
 mod minimize;
 
 use std::ops::{Range, RangeInclusive};
 
-use self::attempt::Attempt;
-use self::lockstep::Solver;
+use rand::RngExt;
+
+use self::attempt::attempt;
+use self::lockstep::{Solver, side_by_side};
 pub use self::minimize::Minimizer;
 use crate::random::mix_into;
-use crate::{Backend, Engine, Grid, seeded_rng};
+use crate::{Backend, Cell, Engine, Grid, Rng, seeded_rng};
 
 /// No puzzle with fewer clues has a unique solution (McGuire, Tugemann and Civario, 2012).
 pub const FEWEST_CLUES: usize = 17;
@@ -57,18 +61,30 @@ impl ClueSymmetry {
         }
     }
 
-    /// The cells that are filled or empty together with `cell`, perhaps with repeats.
+    /// The cells that are filled or empty together with `cell`, starting with itself.
     #[inline]
-    fn orbit(self, cell: u8) -> [u8; 4] {
-        let next = |cell: u8| match self {
+    fn orbit(self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let next = move |cell: u8| match self {
             Self::None => cell,
             Self::Rotate180 => 80 - cell,
             Self::Rotate90 => cell % 9 * 9 + 8 - cell / 9,
             Self::Mirror => cell / 9 * 9 + 8 - cell % 9,
             Self::Diagonal => cell % 9 * 9 + cell / 9,
         };
-        [cell, next(cell), next(next(cell)), next(next(next(cell)))]
+        std::iter::successors(Some(cell), move |last| {
+            Some(Cell(next(last.0))).filter(|&next| next != cell)
+        })
     }
+
+    /// Copies `cell` and its partners from one grid to another.
+    fn copy(self, cell: Cell, from: &Grid, to: &mut Grid) {
+        self.orbit(cell).for_each(|partner| to.0[partner.index()] = from.0[partner.index()]);
+    }
+}
+
+fn random_given(grid: &Grid, rng: &mut Rng) -> Option<Cell> {
+    let index = rng.random_range(0..grid.clues().max(1));
+    grid.givens().nth(index).map(|(cell, _)| cell)
 }
 
 /// How many solutions the puzzles have.
@@ -206,14 +222,17 @@ impl Recipe {
         engine: &mut Engine,
         seed: u64,
         attempts: Range<u64>,
-        keep_going: impl FnMut(usize) -> bool,
+        mut keep_going: impl FnMut(usize) -> bool,
     ) -> Result<Vec<Generated>, GenerateError> {
         self.check(engine.backend())?;
         let seed = self.own_seed(seed);
-        let solvers: Vec<Solver> = attempts.clone().map(|_| Solver::default()).collect();
-        let tasks = attempts.zip(&solvers).map(|(number, solver)| {
-            Attempt { recipe: self, solver, rng: seeded_rng(seed, number) }.run()
+        let (solver, successes) = (&Solver::default(), &std::cell::Cell::new(0));
+        let tasks = attempts.map(async |number| {
+            let made = attempt(self, solver, seeded_rng(seed, number)).await;
+            successes.update(|count| count + usize::from(made.is_some()));
+            made
         });
-        lockstep::run(engine, &solvers, tasks, keep_going).ok_or(GenerateError::Stopped)
+        let results = solver.run(engine, side_by_side(tasks), || keep_going(successes.take()));
+        Ok(results.map_err(|_| GenerateError::Stopped)?.into_iter().flatten().collect())
     }
 }
