@@ -40,8 +40,16 @@ impl Grid {
         let mut smallest = [u64::MAX; 9];
         for (rows, columns) in [(&rows, &columns), (&columns, &rows)] {
             if rows.colour <= columns.colour {
-                Search { rows, columns, column_order: [0; 9], smallest: &mut smallest }
-                    .order_columns(0, 0);
+                let automorphisms = Automorphisms::default();
+                Search {
+                    rows,
+                    columns,
+                    order: [0; 18],
+                    smallest: &mut smallest,
+                    smallest_order: None,
+                    automorphisms,
+                }
+                .order_columns(0, 0);
             }
         }
         let mut canonical = Self::EMPTY;
@@ -183,13 +191,19 @@ impl Lines {
     }
 }
 
+/// The nine columns in some order, and then the nine rows, numbered from 9.
+type Order = [u8; 18];
+
 /// Finds the smallest grid over all allowed line orders, with digits numbered as they first appear.
 struct Search<'a> {
     rows: &'a Lines,
     columns: &'a Lines,
-    column_order: [u8; 9],
+    order: Order,
     /// One row in each number, four bits a cell.
     smallest: &'a mut [u64; 9],
+    /// An order that gives `smallest`, once one is complete.
+    smallest_order: Option<Order>,
+    automorphisms: Automorphisms,
 }
 
 impl Search<'_> {
@@ -198,26 +212,74 @@ impl Search<'_> {
             return self.order_rows(0, 0, Labels::default());
         }
         for column in self.columns.next(used) {
-            self.column_order[position] = column as u8;
-            self.order_columns(position + 1, used | 1 << column);
+            self.order[position] = column as u8;
+            if !self.automorphisms.rule_out(&self.order[..=position]) {
+                self.order_columns(position + 1, used | 1 << column);
+            }
         }
     }
 
     fn order_rows(&mut self, position: usize, used: u16, labels: Labels) {
         for row in self.rows.next(used) {
             let (mut labels, digits) = (labels, &self.rows.digits[row]);
-            let packed = self
-                .column_order
+            let packed = self.order[..9]
                 .iter()
                 .fold(0, |packed, &column| packed << 4 | labels.of(digits[usize::from(column)]));
             if packed < self.smallest[position] {
                 self.smallest[position] = packed;
                 self.smallest[position + 1..].fill(u64::MAX);
+                self.smallest_order = None;
             }
-            if packed == self.smallest[position] && position < 8 {
+            self.order[9 + position] = 9 + row as u8;
+            if packed > self.smallest[position]
+                || self.automorphisms.rule_out(&self.order[..=9 + position])
+            {
+                continue;
+            }
+            if position < 8 {
                 self.order_rows(position + 1, used | 1 << row, labels);
+            } else if let Some(earlier) = self.smallest_order.replace(self.order) {
+                self.automorphisms.add(&self.order, &earlier);
+                self.automorphisms.add(&earlier, &self.order);
             }
         }
+    }
+}
+
+/// Reorderings of the lines that only relabel the grid, as met so far, one bit each.
+///
+/// Without them, a very regular grid would be reached by tens of thousands of orders.
+#[derive(Default)]
+struct Automorphisms {
+    /// For each line, those that leave it alone.
+    keep: [u128; 18],
+    /// For each line, those that turn it into one with a lower number.
+    lower: [u128; 18],
+    count: u32,
+}
+
+impl Automorphisms {
+    /// Notes that two orders give the same grid, while there is room.
+    fn add(&mut self, from: &Order, to: &Order) {
+        let Some(bit) = 1u128.checked_shl(self.count) else { return };
+        self.count += 1;
+        for (&from, &to) in from.iter().zip(to) {
+            self.keep[usize::from(from)] |= if to == from { bit } else { 0 };
+            self.lower[usize::from(from)] |= if to < from { bit } else { 0 };
+        }
+    }
+
+    /// Whether every order with this `start` gives the same grid as one that is tried earlier.
+    #[inline]
+    fn rule_out(&self, start: &[u8]) -> bool {
+        let mut keep_so_far = if self.count == 0 { 0 } else { u128::MAX };
+        for line in start.iter().map(|&line| usize::from(line)) {
+            if keep_so_far == 0 || keep_so_far & self.lower[line] != 0 {
+                return keep_so_far != 0;
+            }
+            keep_so_far &= self.keep[line];
+        }
+        false
     }
 }
 
