@@ -55,6 +55,7 @@ pub use sniff::{Census, choose_columns};
 pub use text::{excerpt, printable};
 pub use value::Value;
 pub use write::{
-    Added, Batch, CsvBuffer, Destination, Encoder, Format, Output, Picks, Piece, Plan, Planned,
-    Redraw, Scratch, Supplier, WriteOptions, Writer, can_redraw, remove_unfinished_files,
+    Added, Appraisal, Batch, CsvBuffer, Destination, Encoder, Format, MAX_BOOK_PUZZLES, Output,
+    Picks, Piece, Plan, Planned, Redraw, Scratch, Supplier, WriteOptions, Writer, can_redraw,
+    remove_unfinished_files,
 };

@@ -23,6 +23,8 @@ pub enum Format {
     Lines,
     /// Boxed grids, for people.
     Grid,
+    /// A page to print, with the solutions at the end.
+    Html,
 }
 
 /// Names that promise a format which is not written.
@@ -38,8 +40,6 @@ const FOREIGN: &[&str] = &[
     "gif",
     "h5",
     "hdf5",
-    "htm",
-    "html",
     "ipc",
     "jpeg",
     "jpg",
@@ -84,6 +84,7 @@ impl Format {
         Self::Npz,
         Self::Lines,
         Self::Grid,
+        Self::Html,
     ];
 
     /// The lower-case name, which is also an extension that chooses it.
@@ -98,6 +99,7 @@ impl Format {
             Self::Npz => "npz",
             Self::Lines => "lines",
             Self::Grid => "grid",
+            Self::Html => "html",
         }
     }
 
@@ -107,6 +109,7 @@ impl Format {
         let name = name.strip_suffix(".gz").or(name.strip_suffix(".zst")).unwrap_or(&name);
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         match extension {
+            "htm" => Ok(Self::Html),
             "ndjson" => Ok(Self::JsonLines),
             "parq" | "pq" => Ok(Self::Parquet),
             _ if FOREIGN.contains(&extension) => {

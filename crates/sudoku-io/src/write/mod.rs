@@ -2,6 +2,7 @@
 //! name says how they are encoded.
 
 mod batch;
+mod book;
 mod compress;
 mod csv;
 mod csv_buffer;
@@ -14,6 +15,7 @@ mod plan;
 mod writer;
 
 pub use self::batch::{Added, Batch, Picks, Redraw, Scratch, can_redraw};
+pub use self::book::{Appraisal, MAX_BOOK_PUZZLES};
 pub use self::csv_buffer::CsvBuffer;
 #[cfg(feature = "arrow")]
 pub(crate) use self::encoder::Joiner;

@@ -41,6 +41,8 @@ pub struct Plan {
     pub answer: Option<usize>,
     /// The index of the column for an array of grids.
     pub result: usize,
+    /// Many rows in turn may have the same puzzle, as its steps or its solutions do.
+    pub repeats_puzzles: bool,
     /// The input ends only once, so its last line can stay without an ending.
     pub(crate) is_one_piece: bool,
 }
@@ -60,6 +62,7 @@ impl Plan {
             puzzle: layout.puzzle,
             answer: layout.answer.filter(|&answer| answer != layout.puzzle),
             result: layout.puzzle,
+            repeats_puzzles: false,
             is_one_piece: input.is_one_piece(),
         }
     }

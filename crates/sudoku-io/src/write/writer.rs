@@ -3,6 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use sudoku_core::Grid;
+
+use super::book::{self, Appraisal};
 use super::encoder::{Destination, Encoder, Frame, Joiner, Piece, Started};
 use super::format::Format;
 use super::grids::GridEncoder;
@@ -25,6 +28,8 @@ pub struct WriteOptions {
     pub only: Option<String>,
     /// The threads that may encode or compress it. Zero means one.
     pub threads: usize,
+    /// Solves and rates a puzzle, which [`Format::Html`] needs. `sudoku_batch::appraise` does.
+    pub appraise: Option<fn(&Grid) -> Appraisal>,
 }
 
 /// A dataset being written. It is whole or absent, as its [`Output`] is.
@@ -57,6 +62,11 @@ impl Writer {
             options: options.clone(),
             joiner: None,
         }
+    }
+
+    /// The format that was chosen.
+    pub fn format(&self) -> Format {
+        self.format
     }
 
     /// Where the bytes go.
@@ -109,6 +119,7 @@ impl Destination for Writer {
                 binary::start(self.format, plan, only, &self.output, self.options.threads)
                     .map_err(|stop| stop.in_file(self.output.name()))?
             }
+            Format::Html => shared(book::start(plan, self.options.appraise, &self.output)?),
             Format::Lines | Format::Grid => {
                 let is_boxed = self.format == Format::Grid;
                 let answer = plan.answer.filter(|_| is_boxed && only.is_none());
