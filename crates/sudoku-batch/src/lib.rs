@@ -20,6 +20,7 @@
 
 #![forbid(unsafe_code)]
 
+mod difficulty;
 mod error;
 mod jobs;
 mod judge;
@@ -29,14 +30,17 @@ mod tally;
 
 pub use sudoku_core as core;
 pub use sudoku_io as io;
+pub use sudoku_rate as rate;
 
+pub use difficulty::appraise;
 pub use error::{Error, Result};
 pub use jobs::{
-    AnswerCounts, Attribute, Augmented, Bar, Condition, DedupeOptions, Deduped, Filter,
-    GenerateOptions, Histogram, Profile, Sample, SampleSize, SelectOptions, Selected, SolveOptions,
+    AnswerCounts, Attribute, Augmented, Bar, Condition, DedupeOptions, Deduped, ExplainOptions,
+    Explained, Filter, GenerateOptions, Histogram, Minimized, Positions, Profile, RateOptions,
+    Ratings, Sample, SampleSize, SelectOptions, Selected, SolveOptions,
 };
 pub use jobs::{Grade, Group, Marks, Reason, Score, ScoreOptions};
 pub use judge::{Judge, Judgement, Verdict};
-pub use pipeline::{Pipeline, Progress};
+pub use pipeline::{Counted, Pipeline, Progress};
 pub use summary::{Report, Summary};
 pub use tally::Problem;

@@ -146,7 +146,8 @@ pub fn generate(
     // Making a puzzle is about a hundred times the work of solving it.
     let threads = thread_count(threads, 100 * rows.len());
     let patience = Duration::try_from_secs_f64(patience).map_err(value_error)?;
-    let options = GenerateOptions { recipe, count: rows.len() as u64, seed, patience };
+    let options =
+        GenerateOptions { recipe, ratings: None, count: rows.len() as u64, seed, patience };
     let mut pairs = Pairs { as_text, cells: Vec::new() };
     interruptible(py, |is_cancelled| {
         Pipeline::new(Engine::default(), threads)

@@ -76,7 +76,7 @@ impl Pipeline<'_> {
             stream.encode(&batch, &mut variants.piece, task.tally)
         };
         let mut written = 0;
-        let slicing = Slicing { units_per_row: copies.get(), lead: 2 };
+        let slicing = Slicing { units_per_row: copies.get(), ..Slicing::ROWS };
         let tally = self.run_slices(input, slicing, work, |_, variants, _| {
             written += variants.piece.rows;
             Ok(output.write(&mut variants.piece)?)

@@ -2,6 +2,7 @@
 
 mod blocks;
 pub(crate) mod ordered;
+mod raters;
 mod slices;
 mod stream;
 
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 use sudoku_core::Engine;
 use sudoku_io::{Dataset, Rows};
 
+pub(crate) use self::raters::{Raters, rate_solved};
 pub(crate) use self::slices::Slicing;
 pub(crate) use self::stream::Stream;
 use crate::error::{Error, Result};
@@ -37,6 +39,17 @@ pub struct Progress {
 
 type ProblemLister<'a> = Box<dyn Fn(&[Problem]) + Sync + 'a>;
 
+/// How far a long count or list of one puzzle's solutions has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Counted<'a> {
+    /// The name of the puzzle's file, safe to print.
+    pub file: &'a str,
+    /// Its line, as in a [`Problem`].
+    pub line: u64,
+    /// The solutions so far.
+    pub solutions: u64,
+}
+
 /// How jobs are run: on which engine and how many threads, and who hears of them. Its methods are
 /// the jobs. Threads last for one job.
 pub struct Pipeline<'a> {
@@ -45,6 +58,7 @@ pub struct Pipeline<'a> {
     max_problems: u64,
     on_progress: Box<dyn Fn(Progress) + Sync + 'a>,
     on_problems: ProblemLister<'a>,
+    on_count: Box<dyn Fn(Counted) + Sync + 'a>,
     is_cancelled: Box<dyn Fn() -> bool + Sync + 'a>,
 }
 
@@ -117,6 +131,7 @@ impl<'a> Pipeline<'a> {
             threads: threads.max(1),
             max_problems: 0,
             on_progress: Box::new(|_| ()),
+            on_count: Box::new(|_| ()),
             on_problems: Box::new(|_| ()),
             is_cancelled: Box::new(|| false),
         }
@@ -125,6 +140,12 @@ impl<'a> Pipeline<'a> {
     /// Calls `show` as rows are done, from any thread.
     pub fn on_progress(self, show: impl Fn(Progress) + Sync + 'a) -> Self {
         Self { on_progress: Box::new(show), ..self }
+    }
+
+    /// Calls `show` every few milliseconds while one puzzle's solutions take long to count or list,
+    /// from any thread.
+    pub fn on_count(self, show: impl Fn(Counted) + Sync + 'a) -> Self {
+        Self { on_count: Box::new(show), ..self }
     }
 
     /// Calls `list` with the first `most` problems of a job, in input order, some at a time.
@@ -148,6 +169,10 @@ impl<'a> Pipeline<'a> {
 
     pub(crate) fn show_progress(&self, progress: Progress) {
         (self.on_progress)(progress);
+    }
+
+    pub(crate) fn show_count(&self, counted: Counted) {
+        (self.on_count)(counted);
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {

@@ -22,6 +22,13 @@ pub(crate) struct Slicing {
     pub units_per_row: u64,
     /// The tasks for each thread that may be done, and wait for a slow one before them.
     pub lead: usize,
+    /// The fewest units that make a task worth while.
+    pub least_units: usize,
+}
+
+impl Slicing {
+    /// Each row is one unit, and they cost about the same.
+    pub const ROWS: Self = Self { units_per_row: 1, lead: 2, least_units: 1 };
 }
 
 #[derive(Default)]
@@ -86,7 +93,7 @@ impl Pipeline<'_> {
     pub(crate) fn run_slices<T: Default + Send>(
         &self,
         input: &dyn Dataset,
-        Slicing { units_per_row, lead }: Slicing,
+        Slicing { units_per_row, lead, least_units }: Slicing,
         work: impl Fn(Task, &mut T) -> Result<()> + Sync,
         commit: impl FnMut(&Rows, &mut T, &mut Tally) -> Result<()> + Send,
     ) -> Result<Tally> {
@@ -122,13 +129,13 @@ impl Pipeline<'_> {
                 *size = next_size(dealt, started.elapsed())
                     .min(8 * *size)
                     .max(if dealt < *size { *size / 2 } else { 1 })
-                    .max(1);
+                    .max(least_units);
                 Some((number, done))
             };
         self.drive(
             input,
             (self.threads, lead * self.threads + 2),
-            || (Judge::new(self.engine()), 1),
+            || (Judge::new(self.engine()), least_units),
             next_task,
             commit,
         )

@@ -18,6 +18,12 @@ impl Stream {
     pub fn encode(&self, batch: &Batch, piece: &mut Piece, tally: &mut Tally) -> Result<()> {
         self.0.encode(batch, piece)?;
         piece.rows += batch.len() as u64;
+        self.note_surplus(batch, tally);
+        Ok(())
+    }
+
+    /// Reports the rows of `batch` that have a value which the output has no room for.
+    pub fn note_surplus(&self, batch: &Batch, tally: &mut Tally) {
         for (index, what) in batch.rows.surplus().iter().filter(|_| !self.0.keeps_surplus(batch)) {
             let is_written = match &batch.picks {
                 Picks::Range(range) => range.contains(index),
@@ -29,6 +35,5 @@ impl Stream {
                 });
             }
         }
-        Ok(())
     }
 }

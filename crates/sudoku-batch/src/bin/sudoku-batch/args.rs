@@ -151,6 +151,7 @@ impl OutputArgs {
             format: self.format,
             blank: self.blank,
             only: self.only.clone(),
+            appraise: Some(sudoku_batch::appraise),
             ..WriteOptions::default()
         }
     }

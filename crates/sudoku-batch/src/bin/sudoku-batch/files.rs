@@ -3,10 +3,12 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 use serde::Serialize;
-use sudoku_io::{Input, Output, ReadOptions, Reader, WriteOptions, Writer, excerpt, parse_grid};
+use sudoku_io::{
+    Input, Output, ReadOptions, Reader, WriteOptions, Writer, excerpt, parse_grid, printable,
+};
 
 use crate::signals::{clean_up_on_signals, stop_if_signalled};
 
@@ -56,6 +58,17 @@ impl Files {
     /// Keeps any output from replacing `path`.
     pub fn protect(&mut self, path: &Path) {
         self.inputs.push(path.to_owned());
+    }
+
+    /// Opens a file or, for `-`, standard input, as bytes. Returns its name for messages too.
+    pub fn read_bytes(&mut self, path: &Path) -> Result<(String, Box<dyn io::Read + Send>)> {
+        let Some(path) = named(Some(path)) else {
+            self.reads_stdin = true;
+            return Ok(("<stdin>".into(), Box::new(io::stdin())));
+        };
+        self.protect(path);
+        let name = printable(&path.to_string_lossy());
+        Ok((name.clone(), Box::new(std::fs::File::open(path).context(name)?)))
     }
 
     /// Opens `paths` as one dataset. With none, that is standard input.

@@ -1,12 +1,18 @@
 //! The progress bar, drawn on stderr when that is a terminal.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use sudoku_batch::Counted;
 
 use crate::format::{Count, rate};
+use crate::signals::{say_nothing_on_signal, say_on_signal};
 
-pub struct Progress(ProgressBar);
+pub struct Progress {
+    bar: ProgressBar,
+    is_counting: AtomicBool,
+}
 
 impl Progress {
     /// With a `length` it shows the time left. It is cleared when dropped.
@@ -16,29 +22,45 @@ impl Progress {
             set_length(&bar, length);
             bar.enable_steady_tick(Duration::from_millis(100));
         }
-        Self(bar.with_finish(ProgressFinish::AndClear))
+        Self { bar: bar.with_finish(ProgressFinish::AndClear), is_counting: false.into() }
     }
 
     pub fn show_rows(&self, done: sudoku_batch::Progress) {
-        if self.0.length() != done.length && !self.0.is_hidden() {
-            set_length(&self.0, done.length);
+        if self.is_counting.swap(false, Relaxed) {
+            say_nothing_on_signal();
+        }
+        if self.bar.length() != done.length && !self.bar.is_hidden() {
+            set_length(&self.bar, done.length);
         }
         self.show(done.position, || {
-            let per_second = done.rows as f64 / self.0.elapsed().as_secs_f64();
+            let per_second = done.rows as f64 / self.bar.elapsed().as_secs_f64();
             format!("{} puzzles, {}/s", Count(done.rows), rate(per_second))
         });
     }
 
+    /// Shows how far a long count has come, and has Ctrl-C say so too.
+    pub fn show_count(&self, Counted { file, line, solutions }: Counted) {
+        let so_far = format!("{file}:{line}: at least {} solutions", Count(solutions));
+        let last_words = format!("{so_far}; stopped before the end");
+        // Signals were set up with the output, so this cannot fail.
+        _ = say_on_signal(|| last_words);
+        self.is_counting.store(true, Relaxed);
+        if self.bar.length().is_some() && !self.bar.is_hidden() {
+            set_length(&self.bar, None);
+        }
+        self.show(0, || so_far);
+    }
+
     pub fn show(&self, position: u64, message: impl FnOnce() -> String) {
-        if !self.0.is_hidden() {
-            self.0.set_position(position);
-            self.0.set_message(message());
+        if !self.bar.is_hidden() {
+            self.bar.set_position(position);
+            self.bar.set_message(message());
         }
     }
 
     /// Runs `print` with the bar out of the way.
     pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
-        self.0.suspend(print)
+        self.bar.suspend(print)
     }
 }
 

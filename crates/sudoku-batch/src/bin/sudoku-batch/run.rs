@@ -67,6 +67,16 @@ impl<'a> Run<'a> {
 
     pub fn open_input_with(&mut self, args: &InputArgs, options: &ReadOptions) -> Result<Reader> {
         let reader = self.files.read(&args.files, options)?;
+        Ok(self.note_input(reader))
+    }
+
+    /// For an input that is no [`Reader`].
+    pub fn name_input(&mut self, name: &str) {
+        self.input_name = name.into();
+    }
+
+    /// Notes what the summary is to say of `reader`.
+    pub fn note_input(&mut self, reader: Reader) -> Reader {
         (self.input_name, self.declared_rows) =
             (reader.name().into(), reader.layout().declared_rows);
         if reader.origins().len() > 1 {
@@ -85,7 +95,7 @@ impl<'a> Run<'a> {
             self.remarks.push("read as pairs of a puzzle and its answer".into());
         }
         self.remarks.extend_from_slice(&reader.layout().remarks);
-        Ok(reader)
+        reader
     }
 
     /// Opens the main output, a `second` one if it is named, and the report.
@@ -144,6 +154,7 @@ impl<'a> Run<'a> {
     ) -> Pipeline<'b> {
         let progress = Arc::new(Progress::new(self.wants_progress, None));
         let (bar, listed) = (progress.clone(), self.problems_listed.clone());
+        let counter = progress.clone();
         let list = move |problems: &[Problem]| {
             listed.fetch_add(problems.len() as u64, Relaxed);
             let lines: Vec<String> = problems.iter().map(Problem::to_string).collect();
@@ -151,6 +162,7 @@ impl<'a> Run<'a> {
         };
         Pipeline::new(self.engine.clone(), self.args.threads())
             .on_problems(most, list)
+            .on_count(move |counted| counter.show_count(counted))
             .on_progress(move |done| progress.show_rows(done))
     }
 

@@ -30,6 +30,11 @@ pub fn say_on_signal(message: impl FnOnce() -> String + Send + 'static) -> io::R
     clean_up_on_signals()
 }
 
+/// Takes back the message of [`say_on_signal`].
+pub fn say_nothing_on_signal() {
+    *LAST_MESSAGE.lock().unwrap_or_else(PoisonError::into_inner) = None;
+}
+
 /// Never returns if Ctrl-C or the like has come. Call it before a result is made final: Ctrl-C also ends the
 /// program that feeds this one, which looks just like the end of the input.
 pub fn stop_if_signalled() {

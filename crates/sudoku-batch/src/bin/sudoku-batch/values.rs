@@ -2,11 +2,13 @@
 
 use std::num::NonZero;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use sudoku_batch::SampleSize;
+use sudoku_batch::{SampleSize, SolveOptions};
 use sudoku_core::BLANKS;
+use sudoku_rate::Rating;
 
 pub fn thread_count() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=1024)
@@ -34,14 +36,30 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
 
 /// `17`, `17..25`, `17..` or `..25`. Both ends are included.
 pub fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let expected = "expected a number or a range, such as 17, 17..25, 17.. or ..25";
+    range_within(text, 0..=usize::MAX, expected)
+}
+
+/// A [`range`] of ratings.
+pub fn ratings(text: &str) -> Result<RangeInclusive<Rating>, &'static str> {
+    let expected = "expected a rating from 0 to 20 or a range, such as 7.2, 3..4.4, 8.5.. or ..2.9";
+    range_within(text, Rating::MIN..=Rating::MAX, expected)
+}
+
+/// An open end is that of `whole`.
+fn range_within<T: Copy + FromStr + Ord>(
+    text: &str,
+    whole: RangeInclusive<T>,
+    expected: &'static str,
+) -> Result<RangeInclusive<T>, &'static str> {
     let ends = ["..=", "..", "-"].iter().find_map(|dots| text.split_once(dots));
     let (low, high) = ends.unwrap_or((text, text));
     let end =
         |text: &str, open| if text.is_empty() && ends.is_some() { Ok(open) } else { text.parse() };
-    match (end(low, 0), end(high, usize::MAX)) {
+    match (end(low, *whole.start()), end(high, *whole.end())) {
         (Ok(low), Ok(high)) if low <= high => Ok(low..=high),
         (Ok(_), Ok(_)) => Err("the range is empty: put the smaller number first"),
-        _ => Err("expected a number or a range, such as 17, 17..25, 17.. or ..25"),
+        _ => Err(expected),
     }
 }
 
@@ -88,6 +106,15 @@ pub fn count(text: &str) -> Result<u64, &'static str> {
 
 pub fn positive_count(text: &str) -> Result<NonZero<u64>, &'static str> {
     NonZero::new(count(text)?).ok_or("expected at least 1")
+}
+
+/// A [`positive_count`] of solutions, or `all`.
+pub fn limit(text: &str) -> Result<u64, &'static str> {
+    if text.eq_ignore_ascii_case("all") {
+        return Ok(SolveOptions::ALL);
+    }
+    let limit = positive_count(text).map(NonZero::get);
+    limit.map_err(|_| "expected `all`, or a whole number of at least 1, such as 1000 or 1M")
 }
 
 /// A [`count`], or a share such as `10%`.

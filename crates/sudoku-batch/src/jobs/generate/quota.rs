@@ -1,21 +1,31 @@
 //! Shares out the attempts for a number of puzzles among threads.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::ops::Range;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use sudoku_core::Engine;
-use sudoku_core::generate::{GenerateError, Generated, Recipe};
+use sudoku_core::generate::{GenerateError, Generated};
+use sudoku_rate::{Rating, Verdict};
+
+use super::{GenerateOptions, target};
+use crate::error::{Error, Result};
+use crate::pipeline::ordered::{Done, lock};
+use crate::pipeline::{Raters, rate_solved};
+
+/// A new puzzle, with its rating if one was asked for.
+pub(super) type Made = (Generated, Option<Rating>);
 
 /// The puzzles still to be made, which any number of threads work on together.
 ///
 /// The puzzles are the first `count` of the batches taken in the order of their numbers. They
-/// depend only on the recipe and the seed.
-pub struct Quota {
-    recipe: Recipe,
-    seed: u64,
-    count: u64,
+/// depend only on the options.
+pub(super) struct Quota<'a> {
+    options: &'a GenerateOptions,
+    raters: &'a Raters,
     threads: u64,
-    patience: Duration,
+    /// It is told the total so far, every few milliseconds.
+    keep_going: &'a (dyn Fn(u64) -> bool + Sync),
     ledger: Mutex<Ledger>,
 }
 
@@ -23,62 +33,111 @@ pub struct Quota {
 struct Ledger {
     batches: u64,
     attempts: u64,
+    /// The puzzles that have been rated, and kept or not.
+    rated: u64,
     made: u64,
 }
 
-impl Quota {
-    /// `threads` only guides the size of a batch. It fails when a thread has worked for
-    /// `patience` and nobody has made a puzzle meanwhile.
-    pub fn new(recipe: Recipe, seed: u64, count: u64, threads: usize, patience: Duration) -> Self {
-        Self {
-            recipe,
-            seed,
-            count,
-            threads: threads.max(1) as u64,
-            patience,
-            ledger: Mutex::default(),
-        }
+/// How long one thread has worked since anybody made a puzzle.
+#[derive(Default)]
+pub(super) struct Wait {
+    made_before: u64,
+    length: Duration,
+}
+
+impl<'a> Quota<'a> {
+    /// `threads` only guides the size of a batch.
+    pub fn new(
+        options: &'a GenerateOptions,
+        raters: &'a Raters,
+        threads: usize,
+        keep_going: &'a (dyn Fn(u64) -> bool + Sync),
+    ) -> Self {
+        Self { options, raters, threads: threads as u64, keep_going, ledger: Mutex::default() }
     }
 
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The next batch's number and attempts, unless enough puzzles have been made.
+    fn deal(&self) -> Option<(u64, Range<u64>)> {
+        let mut ledger = lock(&self.ledger);
+        let wanted = self.options.count.checked_sub(ledger.made).filter(|&wanted| wanted > 0)?;
+        let attempts_for_each = (ledger.rated / (ledger.made + 1)).max(1);
+        let share = wanted.saturating_mul(attempts_for_each).div_ceil(self.threads);
+        let (number, first) = (ledger.batches, ledger.attempts);
+        ledger.batches += 1;
+        ledger.attempts += self.options.recipe.batch_size(share);
+        Some((number, first..ledger.attempts))
     }
 
-    /// One thread's batches of puzzles, until enough have been made in all. Each comes
-    /// with its number. `keep_going` is told the total so far, every few milliseconds.
-    pub fn batches(
-        &self,
-        mut engine: Engine,
-        mut keep_going: impl FnMut(u64) -> bool,
-    ) -> impl Iterator<Item = (u64, Result<Vec<Generated>, GenerateError>)> {
-        let (mut made_before, mut waited) = (0, Duration::ZERO);
-        std::iter::from_fn(move || {
-            let mut ledger = self.ledger();
-            let wanted = self.count.checked_sub(ledger.made).filter(|&wanted| wanted > 0)?;
-            let (number, first) = (ledger.batches, ledger.attempts);
-            ledger.batches += 1;
-            ledger.attempts += self.recipe.batch_size(wanted.div_ceil(self.threads));
-            let attempts = first..ledger.attempts;
+    /// Replaces `made` with the puzzles of the next batch. It fails once `wait` is past the patience.
+    pub fn next(&self, engine: &mut Engine, wait: &mut Wait, made: &mut Vec<Made>) -> Option<Done> {
+        let (number, attempts) = self.deal()?;
+        let &GenerateOptions { count, patience, .. } = self.options;
+        // Time between batches, such as waiting for a slow reader, does not try the patience.
+        let mut last_turn = Instant::now();
+        let turn = |rated: u64, successes: u64| {
+            let mut ledger = lock(&self.ledger);
+            ledger.rated += rated;
+            ledger.made += successes;
+            let total = ledger.made.min(count);
             drop(ledger);
+            let is_stuck = total == wait.made_before && total < count;
+            wait.length = if is_stuck { wait.length + last_turn.elapsed() } else { Duration::ZERO };
+            (wait.made_before, last_turn) = (total, Instant::now());
+            (self.keep_going)(total) && wait.length < patience
+        };
+        made.clear();
+        let done = self.make(engine, attempts, made, turn).map_err(|error| match error {
+            Error::Cancelled if wait.length >= patience => self.stalled(wait.made_before),
+            other => other,
+        });
+        Some((number, done))
+    }
 
-            // Time between batches, such as waiting for a slow reader, does not try the patience.
-            let mut last_turn = Instant::now();
-            let batch = self.recipe.attempt(&mut engine, self.seed, attempts, |successes| {
-                let mut ledger = self.ledger();
-                ledger.made += successes as u64;
-                let made = ledger.made.min(self.count);
-                drop(ledger);
-                let is_stuck = made == made_before && made < self.count;
-                waited = if is_stuck { waited + last_turn.elapsed() } else { Duration::ZERO };
-                (made_before, last_turn) = (made, Instant::now());
-                keep_going(made) && waited < self.patience
-            });
-            let stalled =
-                GenerateError::Stalled { seconds: self.patience.as_secs_f64(), made: made_before };
-            Some((
-                number,
-                batch.map_err(|error| if waited < self.patience { error } else { stalled }),
-            ))
+    /// `turn` is told how many more puzzles were rated and how many made, and can stop the work.
+    fn make(
+        &self,
+        engine: &mut Engine,
+        attempts: Range<u64>,
+        made: &mut Vec<Made>,
+        mut turn: impl FnMut(u64, u64) -> bool,
+    ) -> Result<()> {
+        let GenerateOptions { recipe, ratings, seed, count, .. } = self.options;
+        let seed = ratings.as_ref().map_or(*seed, |ratings| target::own_seed(ratings, *seed));
+        let on_successes = |new: usize| turn(0, if ratings.is_some() { 0 } else { new as u64 });
+        let puzzles = match recipe.attempt(engine, seed, attempts, on_successes) {
+            Err(GenerateError::Stopped) => return Err(Error::Cancelled),
+            puzzles => puzzles?,
+        };
+        let Some(ratings) = ratings else {
+            made.extend(puzzles.into_iter().map(|puzzle| (puzzle, None)));
+            return Ok(());
+        };
+        self.raters.lend(|rater| {
+            for new in puzzles {
+                let verdict = rate_solved(rater, &new.puzzle, &new.solution.unwrap_or_default())?;
+                let er = Verdict::rated(verdict).map(|rated| rated.er);
+                let is_kept = er.is_some_and(|er| ratings.contains(&er));
+                made.extend(is_kept.then_some((new, er)));
+                if !turn(1, is_kept.into()) {
+                    return Err(Error::Cancelled);
+                }
+                if made.len() as u64 == *count {
+                    break;
+                }
+            }
+            Ok(())
         })
+    }
+
+    fn stalled(&self, made: u64) -> Error {
+        let seconds = self.options.patience.as_secs_f64();
+        match self.options.ratings {
+            None => GenerateError::Stalled { seconds, made }.into(),
+            Some(_) => Error::Refused(format!(
+                "no progress: {seconds} s passed without a new puzzle of that rating, after {made} \
+                 were made; widen the range, ask for more clues to get easier puzzles or for a \
+                 minimum of guesses to get harder ones, or allow more patience"
+            )),
+        }
     }
 }

@@ -18,6 +18,7 @@ use self::marks::Groups;
 pub use self::marks::{Group, Marks};
 use self::predictions::Predictions;
 use super::Attribute;
+use super::attribute::easiest_first;
 use crate::error::{Error, Result};
 use crate::judge::Verdict;
 use crate::pipeline::{Pipeline, Stream, Task};
@@ -175,7 +176,7 @@ impl Pipeline<'_> {
         let by = by
             .into_iter()
             .zip(groups)
-            .map(|(name, groups)| (name, groups.sorted(str::cmp)))
+            .map(|(name, groups)| (name, groups.sorted(easiest_first)))
             .collect();
         Ok(self.summary(&tally, started).with(Score { marks, by }))
     }

@@ -5,12 +5,14 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use sudoku_core::Status;
-use sudoku_io::Dataset;
+use sudoku_io::{Dataset, Rows};
+use sudoku_rate::{Difficulty, Rating};
 
 use crate::error::Result;
 use crate::jobs::Attribute;
 use crate::judge::Verdict;
-use crate::pipeline::Task;
+use crate::pipeline::{Pipeline, Raters, Task};
+use crate::tally::Tally;
 
 /// The tests that a row must pass, all of them. The default has none.
 #[derive(Clone, Debug, Default)]
@@ -23,8 +25,32 @@ pub struct Filter {
     pub clues: Option<RangeInclusive<usize>>,
     /// Its puzzle takes so many guesses.
     pub guesses: Option<RangeInclusive<usize>>,
+    /// Its puzzle has exactly one solution and one of these difficulties, if any are given.
+    pub difficulties: Vec<Difficulty>,
+    /// Its puzzle has exactly one solution and such an ER.
+    pub ratings: Option<RangeInclusive<Rating>>,
     /// Its columns meet these.
     pub conditions: Vec<Condition>,
+}
+
+impl Filter {
+    /// The highest rating that must be told from those above it, if rows must be rated at all.
+    fn ceiling(&self) -> Option<Rating> {
+        let ranges =
+            self.difficulties.iter().map(|each| each.ratings()).chain(self.ratings.clone());
+        let last_edge = |range: RangeInclusive<Rating>| match *range.end() {
+            Rating::MAX => Rating::from_tenths(range.start().tenths().saturating_sub(1)),
+            end => Some(end),
+        };
+        ranges.filter_map(last_edge).max()
+    }
+
+    fn admits(&self, verdict: sudoku_rate::Verdict) -> bool {
+        // Everything above the ceiling is treated alike.
+        let er = verdict.rated().map_or(Rating::MAX, |rated| rated.er);
+        (self.difficulties.is_empty() || self.difficulties.contains(&er.difficulty()))
+            && self.ratings.as_ref().is_none_or(|ratings| ratings.contains(&er))
+    }
 }
 
 /// A comparison of a column with a value, parsed from text such as `rating>=50` or `level=easy`.
@@ -119,10 +145,37 @@ impl<'a> Sieve<'a> {
         Ok(Self { filter, conditions: conditions.collect::<Result<_>>()? })
     }
 
+    /// Runs `work` on each task and whether each of its rows passes, then `commit` in order.
+    pub fn run<T: Default + Send>(
+        &self,
+        (pipeline, input): (&Pipeline, &dyn Dataset),
+        work: impl Fn(Task, &[bool], &mut T) -> Result<()> + Sync,
+        mut commit: impl FnMut(&Rows, &[bool], &mut T) -> Result<()> + Send,
+    ) -> Result<Tally> {
+        let work =
+            |mut task: Task, raters: Option<&Raters>, (passes, made): &mut (Vec<bool>, T)| {
+                self.sift(&mut task, raters, passes)?;
+                work(task, passes, made)
+            };
+        let commit = |rows: &Rows, (passes, made): &mut (Vec<bool>, T), _: &mut Tally| {
+            commit(rows, passes, made)
+        };
+        match self.filter.ceiling() {
+            Some(max) => pipeline.run_rating(
+                input,
+                max,
+                |task, raters, made| work(task, Some(raters), made),
+                commit,
+            ),
+            None => pipeline.run_blocks(input, |task, made| work(task, None, made), commit),
+        }
+    }
+
     /// Replaces `passes` with whether each of the task's rows does, and counts what it finds.
-    pub fn sift(&self, task: &mut Task, passes: &mut Vec<bool>) -> Result<()> {
+    fn sift(&self, task: &mut Task, raters: Option<&Raters>, passes: &mut Vec<bool>) -> Result<()> {
         let Filter { statuses, verdicts, clues, guesses, .. } = self.filter;
-        let needs_search = !statuses.is_empty() || !verdicts.is_empty() || guesses.is_some();
+        let needs_search =
+            !statuses.is_empty() || !verdicts.is_empty() || guesses.is_some() || raters.is_some();
         if needs_search {
             task.search(2)?;
             task.note_statuses(false);
@@ -150,6 +203,13 @@ impl<'a> Sieve<'a> {
                         .all(|(attribute, condition)| condition.holds_for(&attribute.of(row)))
             },
         ));
+        if let Some(raters) = raters {
+            let mut verdicts = Vec::new();
+            raters.rate(task, |at| passes[at], &mut verdicts)?;
+            for (passes, verdict) in passes.iter_mut().zip(verdicts) {
+                *passes = verdict.is_some_and(|verdict| self.filter.admits(verdict));
+            }
+        }
         Ok(())
     }
 }

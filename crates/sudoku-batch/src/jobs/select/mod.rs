@@ -7,12 +7,15 @@ use std::time::Instant;
 
 use serde::Serialize;
 use sudoku_io::{Batch, Dataset, Destination, Piece, Plan, Row, Rows};
+use sudoku_rate::Difficulty;
 
 use self::filter::Sieve;
 pub use self::filter::{Condition, Filter};
 use self::sample::Strata;
 pub use self::sample::{Sample, SampleSize};
 use super::Attribute;
+use super::attribute::name_of;
+use crate::difficulty;
 use crate::error::{Error, Result};
 use crate::pipeline::{Pipeline, Stream, Task};
 use crate::summary::Report;
@@ -43,21 +46,28 @@ pub struct Selected {
     pub seed: Option<u64>,
 }
 
-/// One block's rows, sorted into the chosen ones and the rest.
+/// Some rows, sorted into the chosen ones and the rest.
 #[derive(Default)]
 struct Sorted {
-    is_chosen: Vec<bool>,
     picks: Vec<usize>,
     pieces: [Piece; 2],
 }
 
 impl Sorted {
-    /// `streams` are for the chosen rows and, if they are wanted, the rest.
-    fn encode(&mut self, rows: &Rows, streams: &[Stream], tally: &mut Tally) -> Result<()> {
+    /// `is_chosen` is for the rows from `first` on. `streams` are for the chosen ones and, if they are
+    /// wanted, the rest.
+    fn encode(
+        &mut self,
+        (rows, first): (&Rows, usize),
+        is_chosen: &[bool],
+        streams: &[Stream],
+        tally: &mut Tally,
+    ) -> Result<()> {
         for ((stream, piece), is_wanted) in streams.iter().zip(&mut self.pieces).zip([true, false])
         {
+            let picked = (first..).zip(is_chosen).filter(|(_, is_chosen)| **is_chosen == is_wanted);
             self.picks.clear();
-            self.picks.extend((0..rows.len()).filter(|&index| self.is_chosen[index] == is_wanted));
+            self.picks.extend(picked.map(|(index, _)| index));
             stream.encode(&Batch::picked(rows, &self.picks), piece, tally)?;
         }
         Ok(())
@@ -108,19 +118,19 @@ impl Pipeline<'_> {
 
         let (tally, passed) = match &sample {
             Some(sample) => {
-                let finish = |rows: &Rows, sorted: &mut Sorted, tally: &mut Tally| {
-                    sorted.encode(rows, &streams, tally)?;
-                    write(sorted)
-                };
+                let finish =
+                    |rows: &Rows, is_chosen: &[bool], sorted: &mut Sorted, tally: &mut Tally| {
+                        sorted.encode((rows, 0), is_chosen, &streams, tally)?;
+                        write(sorted)
+                    };
                 self.sample(input, &sieve, sample, finish)
                     .map(|(tally, passed)| (tally, Some(passed)))?
             }
             None => {
-                let work = |mut task: Task, sorted: &mut Sorted| {
-                    sieve.sift(&mut task, &mut sorted.is_chosen)?;
-                    sorted.encode(task.rows, &streams, task.tally)
+                let work = |task: Task, passes: &[bool], sorted: &mut Sorted| {
+                    sorted.encode((task.rows, task.range.start), passes, &streams, task.tally)
                 };
-                (self.run_blocks(input, work, |_, sorted, _| write(sorted))?, None)
+                (sieve.run((self, input), work, |_, _, sorted| write(sorted))?, None)
             }
         };
         let seed = sample.map(|sample| sample.seed);
@@ -136,38 +146,50 @@ impl Pipeline<'_> {
         input: &dyn Dataset,
         sieve: &Sieve,
         sample: &Sample,
-        mut finish: impl FnMut(&Rows, &mut Sorted, &mut Tally) -> Result<()> + Send,
+        mut finish: impl FnMut(&Rows, &[bool], &mut Sorted, &mut Tally) -> Result<()> + Send,
     ) -> Result<(Tally, u64)> {
         let attribute =
             sample.stratify.as_deref().map(|name| Attribute::find(name, input)).transpose()?;
-        let with_key = |row: Row, visit: &mut dyn FnMut(&[u8])| {
-            visit(attribute.map(|attribute| attribute.of(row)).unwrap_or_default().trim_ascii())
-        };
+        // A difficulty is too dear to find twice, or on one thread, so each candidate's is kept.
+        let is_by_difficulty = attribute == Some(Attribute::Difficulty);
+        let mut difficulties: Vec<Option<Difficulty>> = Vec::new();
+        let with_key =
+            |row: Row, kept: Option<&Option<Difficulty>>, visit: &mut dyn FnMut(&[u8])| {
+                let own = || attribute.map(|attribute| attribute.of(row)).unwrap_or_default();
+                visit(kept.map_or_else(own, |&difficulty| name_of(difficulty).into()).trim_ascii())
+            };
         let (mut strata, mut passes) = (Strata::default(), Bits::default());
-        let sift = |mut task: Task, block: &mut Vec<bool>| sieve.sift(&mut task, block);
-        let mut tally = self.run_blocks(input, sift, |rows, block, _| {
-            for (row, &has_passed) in rows.iter().zip(&*block) {
-                passes.push(has_passed);
-                if has_passed {
-                    with_key(row, &mut |key| strata.count(key));
-                }
+        let list = |task: Task, passes: &[bool], (indices, found): &mut (Vec<usize>, Vec<_>)| {
+            indices.clear();
+            indices.extend(task.range.zip(passes).filter(|(_, passes)| **passes).map(|(at, _)| at));
+            let to_rate = indices.iter().filter(|_| is_by_difficulty);
+            found.extend(to_rate.map(|&at| task.rows.get(at).grid().and_then(difficulty::of)));
+            Ok(())
+        };
+        let mut tally = sieve.run((self, input), list, |rows, block, (indices, found)| {
+            block.iter().for_each(|&has_passed| passes.push(has_passed));
+            for (at, &index) in indices.iter().enumerate() {
+                with_key(rows.get(index), found.get(at), &mut |key| strata.count(key));
             }
+            difficulties.append(found);
             Ok(())
         })?;
         let (passed, mut number) = (strata.draw(sample), 0);
 
         input.rewind();
+        let (mut kept, mut is_chosen) = (difficulties.iter(), Vec::new());
         let again = self.run_blocks(
             input,
             |_, _| Ok(()),
             |rows, sorted: &mut Sorted, tally| {
-                sorted.is_chosen.clear();
-                sorted.is_chosen.resize(rows.len(), false);
+                is_chosen.clear();
+                is_chosen.resize(rows.len(), false);
                 for row in rows.iter().filter(|row| passes.get(number + row.index())) {
-                    with_key(row, &mut |key| sorted.is_chosen[row.index()] = strata.is_chosen(key));
+                    let choose = &mut |key: &[u8]| is_chosen[row.index()] = strata.is_chosen(key);
+                    with_key(row, kept.next(), choose);
                 }
                 number += rows.len();
-                finish(rows, sorted, tally)
+                finish(rows, &is_chosen, sorted, tally)
             },
         )?;
         if again.rows != tally.rows {

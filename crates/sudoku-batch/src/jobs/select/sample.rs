@@ -21,7 +21,7 @@ pub struct Sample {
     pub size: SampleSize,
     /// The same seed gives the same rows.
     pub seed: u64,
-    /// A column, or `clues`, each of whose values gets its share of the sample.
+    /// A column, `clues` or `difficulty`, each of whose values gets its share of the sample.
     pub stratify: Option<String>,
 }
 

@@ -8,17 +8,19 @@ use clap::Args;
 use serde::Serialize;
 use sudoku_batch::{GenerateOptions, Report};
 use sudoku_core::generate::{ClueSymmetry, Kind, Recipe};
+use sudoku_rate::{Difficulty, Rating};
 
 use crate::Exit;
 use crate::args::{OutputArgs, RunArgs, SeedArg};
 use crate::run::{Details, Run};
-use crate::values::{count, one_of, range, seconds};
+use crate::values::{count, one_of, range, ratings, seconds};
 
 /// Make puzzles, each with exactly one solution and minimal by default
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   sudoku-batch generate -n 1000000 --seed 1 -o million.csv
+  sudoku-batch generate -n 60 --difficulty hard --symmetry rotate180 -o book.html
   sudoku-batch generate -n 20 --clues 28..32 --symmetry rotate180
   sudoku-batch generate -n 100 --min-guesses 10 -o hard.csv")]
 pub struct Generate {
@@ -27,6 +29,12 @@ pub struct Generate {
     count: u64,
     #[command(flatten)]
     seed: SeedArg,
+    /// Make puzzles of this difficulty, and add the columns `er` and `difficulty`
+    #[arg(long, value_parser = one_of(&Difficulty::ALL, Difficulty::name), ignore_case = true)]
+    difficulty: Option<Difficulty>,
+    /// Likewise, with this rating on the Sudoku Explainer scale, such as 3..4.4 or 8.5..
+    #[arg(long, value_name = "RANGE", value_parser = ratings, conflicts_with = "difficulty")]
+    rating: Option<RangeInclusive<Rating>>,
     /// A clue count, or a range such as 28..32 (both ends included)
     #[arg(long, value_name = "RANGE", value_parser = range)]
     clues: Option<RangeInclusive<usize>>,
@@ -63,11 +71,12 @@ impl Generate {
     pub fn run(self) -> Result<Exit> {
         let Self { count, clues, symmetry, min_guesses, kind, patience, .. } = self;
         let (recipe, seed) = (Recipe { clues, symmetry, min_guesses, kind }, self.seed.or_random());
+        let ratings = self.rating.or(self.difficulty.map(Difficulty::ratings));
         let mut run = Run::new(&self.run)?;
         let (mut output, _) = run.open_outputs(&self.output, None)?;
         let summary = run
             .pipeline()
-            .generate(&GenerateOptions { recipe, count, seed, patience }, &mut output)?;
+            .generate(&GenerateOptions { recipe, ratings, count, seed, patience }, &mut output)?;
         run.finish(&Report { summary, details: Seed { seed } }, [output])
     }
 }

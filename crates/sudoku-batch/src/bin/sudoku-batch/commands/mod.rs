@@ -5,8 +5,11 @@ mod bench;
 mod check;
 mod compare;
 mod dedupe;
+mod explain;
 mod generate;
 mod manual;
+mod minimize;
+mod rate;
 mod score;
 mod select;
 mod solve;
@@ -42,7 +45,10 @@ enum Command {
     Solve(solve::Solve),
     Check(check::Check),
     Score(score::Score),
+    Rate(rate::Rate),
+    Explain(explain::Explain),
     Generate(generate::Generate),
+    Minimize(minimize::Minimize),
     Dedupe(dedupe::Dedupe),
     Augment(augment::Augment),
     Select(select::Select),
@@ -58,7 +64,10 @@ impl Cli {
             Command::Solve(command) => ("solve", command.run()),
             Command::Check(command) => ("check", command.run()),
             Command::Score(command) => ("score", command.run()),
+            Command::Rate(command) => ("rate", command.run()),
+            Command::Explain(command) => ("explain", command.run()),
             Command::Generate(command) => ("generate", command.run()),
+            Command::Minimize(command) => ("minimize", command.run()),
             Command::Dedupe(command) => ("dedupe", command.run()),
             Command::Augment(command) => ("augment", command.run()),
             Command::Select(command) => ("select", command.run()),

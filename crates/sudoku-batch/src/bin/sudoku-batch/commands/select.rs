@@ -8,11 +8,12 @@ use clap::Args;
 use sudoku_batch::{Condition, Filter, Sample, SampleSize, SelectOptions, Selected, Verdict};
 use sudoku_core::Status;
 use sudoku_io::ReadOptions;
+use sudoku_rate::{Difficulty, Rating};
 
 use crate::args::{RowArgs, SeedArg};
 use crate::format::{Count, plural};
 use crate::run::{Details, Run};
-use crate::values::{one_of, range, sample_size};
+use crate::values::{one_of, range, ratings, sample_size};
 use crate::{Exit, tell};
 
 const STATUSES: [Status; 6] = [
@@ -24,7 +25,7 @@ const STATUSES: [Status; 6] = [
     Status::Mismatch,
 ];
 
-/// Choose rows by status, clues, guesses or any column, or take a random sample
+/// Choose rows by status, difficulty, clues, guesses or any column, or take a random sample
 #[derive(Args)]
 #[command(after_help = "\
 A row must pass every filter. A range includes both ends: 17, 17..25, 10.. or ..25.
@@ -32,6 +33,7 @@ Rows keep the input's columns, and its way of writing a grid.
 
 Examples:
   sudoku-batch select sudoku.csv --status solved --guesses 10.. -o hard.csv
+  sudoku-batch select sudoku.csv --difficulty easy,medium --sample 60 -o book.html
   sudoku-batch select sudoku.csv --sample 10000 --seed 1 -o test.csv --rest train.csv
   sudoku-batch select shards/ --where 'rating>=50' --sample 10% --stratify source -o test.jsonl")]
 pub struct Select {
@@ -41,6 +43,12 @@ pub struct Select {
     /// Keep rows whose stored answer has one of these verdicts
     #[arg(long, value_delimiter = ',', value_parser = one_of(&Verdict::ALL, Verdict::name), ignore_case = true)]
     verdict: Vec<Verdict>,
+    /// Keep puzzles with one of these difficulties, as `rate` finds them
+    #[arg(long, value_delimiter = ',', value_parser = one_of(&Difficulty::ALL, Difficulty::name), ignore_case = true)]
+    difficulty: Vec<Difficulty>,
+    /// Keep puzzles with this rating, such as 3..4.4, as `rate` finds it
+    #[arg(long, value_name = "RANGE", value_parser = ratings)]
+    rating: Option<RangeInclusive<Rating>>,
     /// Keep puzzles with this many clues
     #[arg(long, value_name = "RANGE", value_parser = range)]
     clues: Option<RangeInclusive<usize>>,
@@ -53,7 +61,7 @@ pub struct Select {
     /// Of the rows that pass, keep N or N% at random, in input order
     #[arg(long, value_name = "N", value_parser = sample_size)]
     sample: Option<SampleSize>,
-    /// Give each value of this column, or of `clues`, its share of the sample
+    /// Give each value of this column, or of `clues` or `difficulty`, its share of the sample
     #[arg(long, value_name = "COLUMN", requires = "sample")]
     stratify: Option<String>,
     #[command(flatten)]
@@ -78,7 +86,15 @@ impl Select {
             status: statuses, verdict: verdicts, clues, guesses, conditions, stratify, ..
         } = self;
         let filters_by_status = !statuses.is_empty();
-        let filter = Filter { statuses, verdicts, clues, guesses, conditions };
+        let filter = Filter {
+            statuses,
+            verdicts,
+            clues,
+            guesses,
+            difficulties: self.difficulty,
+            ratings: self.rating,
+            conditions,
+        };
         let sample = self.sample.map(|size| Sample { size, seed: self.seed.or_random(), stratify });
 
         let mut run = Run::new(&self.rows.run)?;
