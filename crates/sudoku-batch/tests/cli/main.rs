@@ -1,16 +1,21 @@
 //! End-to-end tests of the binary.
 
 mod bench;
+mod book;
 mod check;
 #[cfg(unix)]
 mod compare;
+mod explain;
 mod formats;
 mod generate;
+mod minimize;
+mod rate;
 #[cfg(unix)]
 mod safety;
 mod score;
 #[cfg(unix)]
 mod signals;
+mod solutions;
 mod solve;
 mod tools;
 
@@ -44,6 +49,21 @@ fn mixed() -> String {
         "id,puzzle,solution\na,{PUZZLE},{SOLUTION}\nb,{multiple}\nc,{unsolvable}\nd,{clash},\ne,=1+1,\nf,{PUZZLE},{wrong}\n"
     )
 }
+
+/// Puzzles made by this project, with the ER that Sudoku Explainer 1.2.1 gives each. Their EP and ED
+/// are 1.2.
+const RATED: &str = "\
+puzzle,se
+..42..............21..6.59..6134..58.......1...8...94......5...9..13..2..26...4..,1.5
+2.......4..19..8..7..4..9......5.4..6..1.3......2...19.32.......4..18....5.7.....,2.6
+3..8..1.4.7...3...5.....93.......7..1...8..5....7...868..12.4....9......4....6.1.,3.6
+.............1.8.3279.....589....42............6.5.9.8.3...1.59..8..7.....753...1,4.6
+2........9.1..2.57.7....9.4......3..5...192..1...8...9..9..6.1332.........4..7...,6.5
+...8.9..47...........6.5.7..29.......6.4...131.3.9..........1.....3.42..21.....6.,7.0
+.8.4....9.4..9..5...6..3.....35.4....9.87.3..4....6.........16..5......8...7....4,7.6
+..7.9..3..3.1..92.........7.78..6.1..1...4.5.........6.82...3.1.....7.....4.5....,8.4
+.5...2.....8..1...7..63...5...5...3.2..1......97.4.1...8....7......6.4.86.4..7..1,9.0
+";
 
 fn grid(text: &str) -> Grid {
     text.parse().unwrap()

@@ -142,3 +142,14 @@ fn a_time_out_ends_a_commands_children() {
     assert_eq!(child.wait().unwrap().code(), Some(2));
     assert_nothing_is_left(&sandbox, alive);
 }
+
+#[test]
+fn a_long_count_says_how_far_it_got() {
+    let sandbox = Sandbox::with(&[]);
+    let child = start(&sandbox, "", &format!("solve {} --list all >out.csv", ".".repeat(81)));
+    // Only the first page is written before the count is shown.
+    wait_until(|| fs::metadata(sandbox.path("out.csv")).is_ok_and(|file| file.len() > 20 << 20));
+    send(libc::SIGTERM, &child);
+    let stderr = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+    assert!(stderr.contains("<puzzle>:1: at least ") && stderr.contains("; stopped"), "{stderr}");
+}
