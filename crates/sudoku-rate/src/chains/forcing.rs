@@ -11,7 +11,7 @@ use super::ids::{Id, Ids, Node};
 use super::lemma::{Lemma, Reason};
 use super::sources::Sources;
 use super::{Context, Goal, Stopped, rating_of};
-use crate::Technique::{self, MultipleChains, NestedChains};
+use crate::Technique::{self, MultipleChains, NestedChains, Nishio};
 use crate::board::Layers;
 use crate::cpu::accelerated;
 use crate::step::{Chain, Claim, Move, Pattern, Source};
@@ -146,8 +146,10 @@ impl<const W: usize> Forcing<W> {
                 }
             }
             self.grove.prepare(graph, state, technique);
-            if technique != MultipleChains {
-                self.sources.grow(context, &mut self.grove, graph, state, technique)?;
+            match technique {
+                MultipleChains => {}
+                Nishio => self.sources.clashes(context, &mut self.grove, graph, state)?,
+                _ => self.sources.grow(context, &mut self.grove, graph, state, technique)?,
             }
             for index in 0..self.sources.list.len() {
                 let (smallest, source) = self.sources.list[index];

@@ -5,7 +5,7 @@ use super::grove::Grove;
 use super::ids::{Id, Ids, Node};
 use super::sweep::Sweep;
 use super::{Context, Goal, Stopped};
-use crate::Technique::{self, DynamicChainsPlus, Nishio};
+use crate::Technique::{self, DynamicChainsPlus};
 use crate::step::{Pass, Source};
 
 #[derive(Default)]
@@ -42,6 +42,35 @@ impl<const W: usize> Sources<W> {
         self.list.sort_unstable_by_key(|&(smallest, _)| smallest);
     }
 
+    /// Lists the assumptions whose branches may clash.
+    #[inline(always)]
+    pub fn clashes(
+        &mut self,
+        context: &Context,
+        grove: &mut Grove<W>,
+        graph: &Graph<W>,
+        state: &State<W>,
+    ) -> Result<(), Stopped> {
+        self.list.clear();
+        // What follows from a branch without a clash has no clash of its own.
+        let mut safe = Ids::NONE;
+        for id in state.alive.iter() {
+            if safe.has(id) {
+                continue;
+            }
+            let branch = grove.grow(context, graph, Node::on(id))?;
+            if branch.clash.is_none() {
+                safe |= branch.ons;
+                continue;
+            }
+            self.list.push((0, Source::Contradiction(graph.candidates[id], false)));
+            for partner in graph.units[id].into_iter().filter_map(|unit| state.partner(id, unit)) {
+                self.list.push((0, Source::Contradiction(graph.candidates[partner], true)));
+            }
+        }
+        Ok(())
+    }
+
     /// Grows every on branch, and lists the sources that may give a step.
     #[inline(always)]
     pub fn grow(
@@ -55,7 +84,7 @@ impl<const W: usize> Sources<W> {
         self.list.clear();
         let mut starts = Ids::<W>::NONE;
         for id in state.alive.iter() {
-            if technique == Nishio || state.size(graph, graph.units[id][0]) > 1 {
+            if state.size(graph, graph.units[id][0]) > 1 {
                 starts |= Ids::one(id);
                 if grove.grow(context, graph, Node::on(id))?.clash.is_some() {
                     self.list.push((0, Source::Contradiction(graph.candidates[id], false)));
@@ -64,7 +93,7 @@ impl<const W: usize> Sources<W> {
         }
         for id in starts.iter() {
             let candidate = graph.candidates[id];
-            let may_double = technique != Nishio && state.tallies[graph.units[id][0]].len() > 2;
+            let may_double = state.tallies[graph.units[id][0]].len() > 2;
             // The off branch ends as a partner's on branch does. Without one, it needs a lemma.
             let partner = graph.units[id].into_iter().find_map(|unit| state.partner(id, unit));
             let (may_clash, may_agree) =
@@ -83,15 +112,12 @@ impl<const W: usize> Sources<W> {
                 self.list.push((0, Source::Double(candidate)));
             }
         }
-        if technique != Nishio {
-            agree(&mut self.agreed, graph, state, |id| match starts.has(id) {
-                true => grove.branch(Node::on(id)).ons | grove.branch(Node::on(id)).offs,
-                false => Ids::NONE,
-            });
-            for unit in Unit::all() {
-                self.list
-                    .extend(source(&self.agreed, graph, state, unit, 2).map(|source| (0, source)));
-            }
+        agree(&mut self.agreed, graph, state, |id| match starts.has(id) {
+            true => grove.branch(Node::on(id)).ons | grove.branch(Node::on(id)).offs,
+            false => Ids::NONE,
+        });
+        for unit in Unit::all() {
+            self.list.extend(source(&self.agreed, graph, state, unit, 2).map(|source| (0, source)));
         }
         Ok(())
     }

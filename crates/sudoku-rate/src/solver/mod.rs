@@ -49,6 +49,7 @@ struct Views {
     set_houses: Houses,
     fish_digits: Digits,
     pivots: Layers,
+    without_triplets: Layers,
 }
 
 impl Solver {
@@ -147,9 +148,9 @@ impl Solver {
             AlignedPair => {
                 accelerated!(cpu, _ => moves.extend(aligned::pair(marks, &views.pivots)))
             }
-            AlignedTriplet => {
-                accelerated!(cpu, simd => moves.extend(aligned::triplet(simd, marks)))
-            }
+            AlignedTriplet => accelerated!(cpu, simd => {
+                moves.extend(aligned::triplet(simd, marks, &mut views.without_triplets));
+            }),
             Nothing | Trial => {
                 moves.push(Move::placing(Trial, Pattern::Cell, board.answer(board.empty.first())));
             }

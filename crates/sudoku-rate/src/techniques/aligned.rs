@@ -16,7 +16,7 @@ use crate::step::{Move, Pattern};
 #[inline(always)]
 pub(crate) fn pair(marks: &Marks, pivots: &Layers) -> Option<Move> {
     let (twos, threes) = marks.twos_and_threes();
-    let mut search = Search { marks, excluders: twos, best: None };
+    let mut search = Search::new(marks, twos);
     for digit in 0..9 {
         for cell in pivots[digit] - twos - (threes & marks.candidates[digit]) {
             search.try_digit(&[cell], twos & cell.peers(), digit);
@@ -25,10 +25,14 @@ pub(crate) fn pair(marks: &Marks, pivots: &Layers) -> Option<Move> {
     search.finish(Technique::AlignedPair)
 }
 
+/// The first aligned triplet. `barren` is the last position in which no two cells had a victim.
 #[inline(always)]
-pub(crate) fn triplet<S: Simd>(simd: S, marks: &Marks) -> Option<Move> {
+pub(crate) fn triplet<S: Simd>(simd: S, marks: &Marks, barren: &mut Layers) -> Option<Move> {
     let (twos, threes) = marks.twos_and_threes();
-    let mut search = Search { marks, excluders: twos | threes, best: None };
+    let mut search = Search::new(marks, twos | threes);
+    // Two cells can gain a victim only if one of them has changed, or an excluder of both.
+    let is_sequel = marks.candidates.without(barren).is_empty();
+    let changed = if is_sequel { barren.without(&marks.candidates).cells() } else { Cells::ALL };
     // Together, two cells' lanes give sixteen ways of filling them, from four digits of each.
     let mut lanes = [[[0; 16]; 2]; 96];
     for cell in marks.empty {
@@ -47,11 +51,13 @@ pub(crate) fn triplet<S: Simd>(simd: S, marks: &Marks) -> Option<Move> {
     while let Some(first) = later.next() {
         let near = search.excluders & first.peers();
         let (mut one, mut two) = (Cells::NONE, Cells::NONE);
+        let mut affected = if changed.has(first) { Cells::ALL } else { changed };
         for excluder in near {
+            affected |= if changed.has(excluder) { excluder.peers() } else { Cells::NONE };
             two |= one & excluder.peers();
             one |= excluder.peers();
         }
-        for second in two & later {
+        for second in two & later & affected {
             let excluders = near & second.peers();
             let a = u16x16::load_array_ref(simd, &lanes[first.slot()][0]);
             let b = u16x16::load_array_ref(simd, &lanes[second.slot()][1]);
@@ -59,6 +65,9 @@ pub(crate) fn triplet<S: Simd>(simd: S, marks: &Marks) -> Option<Move> {
                 search.try_digit(&[first, second], excluders, digit);
             }
         }
+    }
+    if !search.has_victims {
+        *barren = marks.candidates;
     }
     search.finish(Technique::AlignedTriplet)
 }
@@ -93,10 +102,16 @@ type Turn = (Cell, Cell, usize);
 struct Search<'a> {
     marks: &'a Marks,
     excluders: Cells,
+    /// There may be victims in groups that the scan never meets.
+    has_victims: bool,
     best: Option<(Turn, Cells, Layers)>,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(marks: &'a Marks, excluders: Cells) -> Self {
+        Self { marks, excluders, has_victims: false, best: None }
+    }
+
     /// Offers each candidate of `digit` that forbids every way of filling one or two `cells`.
     #[inline(always)]
     fn try_digit(&mut self, cells: &[Cell], excluders: Cells, digit: Digit) {
@@ -125,6 +140,7 @@ impl Search<'_> {
     }
 
     fn offer(&mut self, group: Cells, victim: Cell, digit: Digit) {
+        self.has_victims = true;
         let Some(turn) = self.turn(group) else { return };
         if self.best.is_none_or(|(best, ..)| turn < best) {
             self.best = Some((turn, group, Layers::NONE));
