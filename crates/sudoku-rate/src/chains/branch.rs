@@ -85,6 +85,7 @@ impl<const W: usize> Branch<W> {
         self.ancestries.clear();
         self.causes.clear();
         self.lemmas.clear();
+        // Deduction 0 is the empty origin of the candidates that are gone.
         self.deduce(Cause::Assumed, Ids::NONE);
         if assumption.is_on {
             let origin = self.deduce(Cause::Assumed, Ids::one(assumption.id));
@@ -133,6 +134,7 @@ impl<const W: usize> Branch<W> {
                 if self.ons.has(last) {
                     continue;
                 }
+                // The unit's other members are the parents. This one must add no ancestors.
                 let known = std::mem::replace(&mut self.origins[last], GONE);
                 let mut ancestry = graph.members[unit] & source;
                 for four in graph.member_fours(unit) {
@@ -267,7 +269,7 @@ impl<const W: usize> Branch<W> {
         (origin, place.unwrap_or(id.into()))
     }
 
-    /// Whether a dynamic branch would go just the same way now that `unit` has lost members, and
+    /// Whether a dynamic branch would go just the same way now that a unit has lost members, and
     /// has only `members` left. It would if the unit still could not have given a strong link.
     #[inline(always)]
     pub fn is_blind_to(&self, members: &[Id]) -> bool {

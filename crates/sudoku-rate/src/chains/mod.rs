@@ -72,7 +72,8 @@ pub(crate) struct Chains {
 }
 
 impl Chains {
-    /// The best step of a technique, where any static chain or cycle stands for them all.
+    /// The best step of a technique, where any static chain or cycle stands for them all. The
+    /// techniques before it must have no step.
     pub fn find(
         &mut self,
         context: &Context,

@@ -1,4 +1,4 @@
-//! A step in one sentence: "<why>, so <what>."
+//! A step in one sentence: the reason, then ", so", then the effect.
 
 use std::fmt::Display;
 

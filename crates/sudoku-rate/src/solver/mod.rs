@@ -49,6 +49,7 @@ struct Views {
     set_houses: Houses,
     fish_digits: Digits,
     pivots: Layers,
+    /// This one lasts from step to step.
     without_triplets: Layers,
 }
 
