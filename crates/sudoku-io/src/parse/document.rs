@@ -9,14 +9,12 @@ use std::ops::Range;
 
 use crate::error::{Cause, Stop};
 use crate::names::Name;
-use crate::scan::{parse_grid, scan};
+use crate::scan::{LONGEST_GRID, parse_grid, scan};
 use crate::split::json::{children, decode, push_on_one_line, push_string};
 use crate::text::{count_line_ends, excerpt};
 
 /// Values deeper than this are searched as text.
 const MOST_LEVELS: usize = 16;
-/// Longer than a grid with a line for each cell.
-const LONGEST_GRID: usize = 4096;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Held {
@@ -185,11 +183,22 @@ impl Document<'_> {
         let held: Vec<Held> =
             members.iter().map(|(_, value)| held_in(self.text, value.clone(), 0)).collect();
         let has_puzzles = held.iter().any(|held| held.puzzles > 0);
-        let holders = held.iter().filter(|held| held.puzzles + held.full_grids > 0).count();
+        let is_collection = |value: &Range<usize>| {
+            !is_record(self.text, value.clone(), false) || self.has_one_id(value.clone())
+        };
+        let are_collections: Vec<bool> =
+            members.iter().map(|(_, value)| is_collection(value)).collect();
+        let holders = held
+            .iter()
+            .zip(&are_collections)
+            .filter(|(held, is_collection)| held.puzzles + held.full_grids > 0 && !**is_collection)
+            .count();
         let is_keyed = 2 * holders > members.len();
 
         let (mut puzzles, mut answers, mut others) = (Vec::new(), Vec::new(), Vec::new());
-        for ((key, value), held) in members.into_iter().zip(held) {
+        for (((key, value), held), is_collection) in
+            members.into_iter().zip(held).zip(are_collections)
+        {
             let name = Name::from_bytes(&key);
             let has_grids = held.puzzles + held.full_grids > 0;
             // Among like values, one that has lost its grid is still a row.
@@ -201,9 +210,9 @@ impl Document<'_> {
             }
             let is_answers = has_puzzles
                 && (name.hints_at_answer()
-                    || (has_grids && held.puzzles == 0 && !key.iter().all(u8::is_ascii_digit)));
-            let is_collection =
-                !is_record(self.text, value.clone(), false) || self.has_one_id(value.clone());
+                    || (has_grids
+                        && held.puzzles == 0
+                        && (is_collection || !key.iter().all(u8::is_ascii_digit))));
             let entries = if is_collection {
                 self.collect_members(value, level + 1)?
             } else {
@@ -265,7 +274,9 @@ impl Document<'_> {
         }
 
         // What stands beside a nested collection, such as its level, describes each of its rows.
-        others.retain(|(_, value)| level > 0 && self.is_scalar(value));
+        others.retain(|(key, value)| {
+            self.is_scalar(value) && (level > 0 || Name::from_bytes(key).is_variant_label())
+        });
         let mut entries: Vec<Entry> = puzzles.into_iter().flat_map(|part| part.entries).collect();
         entries.iter_mut().for_each(|entry| entry.columns.extend_from_slice(&others));
         Ok(entries)

@@ -232,6 +232,12 @@ fn json_is_read_as_people_shape_it() {
         (r#"{"puzzles": ["P0"]}"#, "P0"),
         (r#"["E0", "E1"]"#, "P0 P1"),
         (r#"{"puzzle": "P0", "rating": NaN}"#, "P0"),
+        (
+            r#"{"0": {"0": "P0", "1": "P1"}, "1": {"0": "S0", "1": "S2"}, "2": {"0": 5, "1": 6}}"#,
+            "P0+S0 P1+S2",
+        ),
+        (r#"{"puzzles": ["P0", "P1"], "solutions": ["S0", "S1"], "sha256": null}"#, "P0+S0 P1+S1"),
+        (r#"{"variant": "killer", "puzzles": ["P0", "P1"]}"#, "~killer"),
         ("[]", ""),
         (r#"{"name": "none here", "items": [1, 2]}"#, "~no puzzle found"),
     ]);
