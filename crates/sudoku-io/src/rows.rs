@@ -258,15 +258,31 @@ impl Rows {
         puzzle: Value,
         answer: Value,
     ) {
+        if !self.push_if_plain(record, is_regular, puzzle, answer) {
+            self.push_other_forms(record, is_regular, puzzle, answer);
+        }
+    }
+
+    /// Adds a row if its grids are digits and dots, which nearly all are, and says whether it did.
+    #[inline(always)]
+    pub(crate) fn push_if_plain(
+        &mut self,
+        record: Record,
+        is_regular: bool,
+        puzzle: Value,
+        answer: Value,
+    ) -> bool {
         let mut is_plain = true;
         let mut has_plain_answer = true;
         self.push_record(
             record,
             is_regular,
+            #[inline(always)]
             |grid| {
                 is_plain = set_if_plain(puzzle, grid);
                 Ok(())
             },
+            #[inline(always)]
             |grid| {
                 if matches!(answer, Value::Null | Value::Text([])) {
                     return Err(Fault::Missing);
@@ -277,8 +293,8 @@ impl Rows {
         );
         if !(is_plain && has_plain_answer) {
             self.entries.pop();
-            self.push_other_forms(record, is_regular, puzzle, answer);
         }
+        is_plain && has_plain_answer
     }
 
     #[inline(never)]
@@ -342,7 +358,7 @@ impl Rows {
     }
 }
 
-/// Reads a grid of digits and dots, which nearly all are, without a copy on the way.
+/// Reads a grid of digits and dots without a copy on the way.
 #[inline(always)]
 fn set_if_plain(value: Value, grid: &mut Grid) -> bool {
     match value {
@@ -479,6 +495,19 @@ impl<'a> Row<'a> {
     #[inline]
     pub(crate) fn is_puzzle_column(&self, column: usize) -> bool {
         self.rows.origin.columns[column] == Some(self.rows.origin.layout.puzzle)
+    }
+
+    /// The grid that was read from `value`, if that is the row's puzzle or answer as 81 characters.
+    #[inline]
+    pub(crate) fn plain_grid(&self, own_column: usize, value: Value) -> Option<&'a Grid> {
+        let layout = &self.rows.origin.layout;
+        let is_plain = matches!(value, Value::Text(text) | Value::Json([b'"', text @ .., b'"']) if text.len() == 81);
+        match self.answer() {
+            _ if !is_plain => None,
+            _ if own_column == layout.puzzle => self.grid(),
+            Answer::Grid(answer) if Some(own_column) == layout.answer => Some(answer),
+            _ => None,
+        }
     }
 
     /// The columns of the row's own file, and their values.

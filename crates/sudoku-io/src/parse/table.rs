@@ -24,6 +24,8 @@ pub(crate) struct TableParser {
     unnamed: Vec<usize>,
     /// The last column is free text, which takes any further fields.
     ends_in_text: bool,
+    /// Its two fields are the puzzle and the answer.
+    has_only_grids: bool,
     /// It is a list of answers, where an empty line is a missing one.
     keeps_every_line: bool,
 }
@@ -37,7 +39,6 @@ impl TableParser {
                 && Some(*index) != layout.answer
         };
         Self {
-            dialect,
             width: columns.iter().map(|column| column.width()).sum(),
             spreads: columns
                 .iter()
@@ -52,6 +53,12 @@ impl TableParser {
                 .filter(|&index| !columns[index].is_named)
                 .collect(),
             keeps_every_line: layout.has_only_answers && columns.len() == 1,
+            has_only_grids: matches!(dialect.delimiter, Delimiter::Byte(b',' | b';' | b'\t'))
+                && columns.len() == 2
+                && layout.puzzle == 0
+                && layout.answer == Some(1)
+                && columns.iter().all(|column| column.spread.is_none()),
+            dialect,
             ends_in_text: is_text(&(columns.len() - 1)),
         }
     }
@@ -60,9 +67,15 @@ impl TableParser {
     pub fn parse(&self, text: &[u8], mut cursor: Cursor, rows: &mut Rows) -> Result<(), Stop> {
         let mut fields = std::mem::take(&mut rows.fields);
         let chunk = Chunk { text, is_last: true };
+        let start = if self.has_only_grids {
+            self.add_plain_rows(text, &mut cursor, &mut fields, rows)
+        } else {
+            0
+        };
         let split = split::table::split(
             self.dialect.delimiter,
             chunk,
+            start,
             &mut cursor,
             &mut fields,
             #[inline(always)]
@@ -70,6 +83,39 @@ impl TableParser {
         );
         rows.fields = fields;
         split.map(drop)
+    }
+
+    /// Adds the rows that `text` starts with, for as long as they are two plain grids, and returns their
+    /// length. Reading the grids proves that they hold no quote or delimiter, so none need be sought.
+    #[inline(always)]
+    fn add_plain_rows(
+        &self,
+        text: &[u8],
+        cursor: &mut Cursor,
+        fields: &mut Fields,
+        rows: &mut Rows,
+    ) -> usize {
+        let ([delimiter, _], mut start) = (self.dialect.delimiter.bytes(), 0);
+        while let Some(line) = text[start..].first_chunk::<164>()
+            && line[81] == delimiter
+            && matches!(line[163], b'\n' | b'\r')
+        {
+            let (span, places) =
+                ((start..start + 163).into(), (fields.len()..fields.len() + 2).into());
+            let record = Record { line: cursor.line, span, fields: places, ..Record::default() };
+            if !rows.push_if_plain(
+                record,
+                true,
+                Value::Text(&line[..81]),
+                Value::Text(&line[82..163]),
+            ) {
+                break;
+            }
+            fields.spans.extend([start..start + 81, start + 82..start + 163].map(Span::from));
+            start += 164 + usize::from(text[start + 163..].starts_with(b"\r\n"));
+            (cursor.line, cursor.is_set_off) = (cursor.line + 1, false);
+        }
+        start
     }
 
     #[inline(always)]

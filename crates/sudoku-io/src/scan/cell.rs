@@ -138,27 +138,3 @@ pub(super) fn parse_run(text: &[u8]) -> Option<Grid> {
     let digit = |cell: usize| if text[cell].is_ascii_digit() { text[cell] - b'0' } else { 0 };
     (is_grid && grid.set_with(digit)).then_some(grid)
 }
-
-/// The common kind of list, where each cell is one character, read without a branch for each.
-pub(super) fn parse_simple_list(text: &[u8]) -> Option<Grid> {
-    if !(161..4096).contains(&text.len()) {
-        return None;
-    }
-    let mut digits = [0; 256];
-    let (mut count, mut commas, mut previous, mut is_odd) = (0u8, 0, 0, false);
-    let mut closed_at = [false; 256];
-    for &byte in text {
-        let class = CLASSES[usize::from(byte)];
-        digits[usize::from(count)] = class & DIGIT_BITS;
-        closed_at[usize::from(count)] |= byte == b']';
-        is_odd |= (class == 0) | (class & previous & CELL != 0);
-        count = count.saturating_add(u8::from(class & CELL != 0));
-        commas += u32::from(byte == b',');
-        previous = class;
-    }
-    let closes_in_a_row = (0..81).any(|cells| cells % 9 != 0 && closed_at[cells]);
-    if count != 81 || is_odd || closes_in_a_row || !matches!(commas, 0 | 80) {
-        return None;
-    }
-    Grid::from_digits(*digits.first_chunk()?).ok()
-}

@@ -3,11 +3,13 @@
 use memchr::memmem;
 use sudoku_core::{Grid, ParseError};
 
-use super::cell::{
-    is_cell, is_null, is_separator, is_spreadsheet_damage, parse_run, parse_simple_list, unwrapped,
-};
+use super::cell::{is_cell, is_null, is_separator, is_spreadsheet_damage, parse_run, unwrapped};
+use super::quick::simple_list;
 use super::run::SHORTEST_DAMAGED;
 use super::{Fault, grids, scan};
+
+/// Longer than a grid with a line for each cell.
+pub(crate) const LONGEST_GRID: usize = 8 << 10;
 
 /// Reads text that is one grid and nothing else: 81 characters, a list, or nine lines.
 #[inline]
@@ -18,7 +20,7 @@ pub fn parse_grid(text: &[u8]) -> Result<Grid, Fault> {
 fn parse_other_forms(text: &[u8]) -> Result<Grid, Fault> {
     let bare = unwrapped(text);
     let is_padded_run = bare.len() == 81 && !bare.contains(&b' ');
-    if let Some(grid) = if is_padded_run { parse_run(bare) } else { parse_simple_list(text) } {
+    if let Some(grid) = if is_padded_run { parse_run(bare) } else { simple_list(text) } {
         return Ok(grid);
     } else if is_null(bare) {
         return Err(Fault::Missing);
@@ -29,7 +31,7 @@ fn parse_other_forms(text: &[u8]) -> Result<Grid, Fault> {
     }
 
     let (mut first, mut count) = (None, 0);
-    if text.len() >= 80 {
+    if (80..LONGEST_GRID).contains(&text.len()) {
         scan(text, 0, |found| {
             first.get_or_insert(found);
             count += 1;
@@ -101,7 +103,7 @@ pub(crate) fn puzzle_in(text: &[u8]) -> Result<(Grid, Option<Grid>), Fault> {
 /// The answer in a reply: the last grid inside its last `<answer>` tags or, without those, in all of
 /// it. Nothing is repaired.
 pub fn answer_in(reply: &[u8]) -> Result<Grid, Fault> {
-    if let Some(grid) = parse_run(reply).or_else(|| parse_simple_list(reply)) {
+    if let Some(grid) = parse_run(reply).or_else(|| simple_list(reply)) {
         return Ok(grid);
     } else if is_null(reply) {
         return Err(Fault::Missing);

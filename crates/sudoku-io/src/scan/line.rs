@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
+use memchr::memchr_iter;
 use sudoku_core::Grid;
 
 use super::Fault;
-use super::cell::{
-    Cell, digit_of, is_cell, is_letter, is_separator, is_spreadsheet_damage, parse_cell, parse_run,
-};
+use super::cell::{Cell, is_letter, is_separator, is_spreadsheet_damage, parse_cell, parse_run};
+use super::quick::{Makeup, drawn_row};
 use super::run::{Run, SHORTEST_DAMAGED};
 use crate::text::after_comment_mark;
 
@@ -53,7 +53,11 @@ impl Row {
 
     /// Whether it may be the numbers of the columns.
     pub fn is_numbering(&self) -> bool {
-        let counts = |cells: &[u8]| cells.windows(2).all(|pair| pair[1] == pair[0].wrapping_add(1));
+        let counts = |cells: &[u8]| {
+            cells[8] == cells[0].wrapping_add(8)
+                && cells[0] <= 1
+                && cells.is_sorted_by(|one, next| one < next)
+        };
         (self.may_be_plain && counts(&self.cells[..9]))
             || (self.may_be_labelled && counts(&self.cells[1..]))
     }
@@ -72,8 +76,7 @@ impl LineReader {
     #[inline]
     pub fn read(&mut self, text: &[u8], span: Range<usize>) -> Line {
         match drawn_row(&text[span.clone()]) {
-            Some(row) => Line::Row(row),
-            None if span.is_empty() => Line::Empty,
+            Some(digits) => Line::Row(Row::plain(digits)),
             None => self.read_fully(text, span),
         }
     }
@@ -82,8 +85,7 @@ impl LineReader {
         let line = &text[span.clone()];
         self.grids.clear();
         self.cells.clear();
-        let count = |wanted: fn(u8) -> bool| line.iter().filter(|&&byte| wanted(byte)).count();
-        let (digits, letters) = (count(|byte| byte.is_ascii_digit()), count(is_letter));
+        let makeup @ Makeup { digits, letters, .. } = Makeup::of(line);
         let uncommented = after_comment_mark(line);
 
         if let Some(grid) = parse_run(line).filter(|_| digits > 0) {
@@ -92,14 +94,14 @@ impl LineReader {
         } else if line.len() < 32 && is_spreadsheet_damage(line.trim_ascii()) {
             self.grids.push((Err(Fault::Spreadsheet), span));
             return Line::Grids;
-        } else if digits > 0 || letters == 0 || count(is_cell) >= 9 {
-            if !self.read_fields(text, span.clone()) {
+        } else if makeup.may_have_cells() {
+            if !self.read_fields(text, span.clone(), makeup.delimiters) {
                 self.read_runs(text, span.clone());
             }
             if !self.grids.is_empty() {
                 return Line::Grids;
             } else if let Some(mut row) = self.row(text, span.start) {
-                row.has_words = self.has_words(text, span, letters);
+                row.has_words = self.has_words(text, letters);
                 row.is_commented = uncommented.is_some();
                 return Line::Row(row);
             }
@@ -107,8 +109,8 @@ impl LineReader {
 
         let opens_list = digits > 0
             && line.trim_ascii_end().last().is_some_and(|&last| !is_letter(last))
-            && count(|byte| byte == b'[') > count(|byte| byte == b']');
-        let cells = digits + count(|byte| byte == b'.');
+            && memchr_iter(b'[', line).count() > memchr_iter(b']', line).count();
+        let cells = digits + makeup.dots;
         match () {
             _ if uncommented.is_some() => Line::Words,
             _ if opens_list || (letters == 0 && cells > 0) || (letters <= 2 && cells >= 5) => {
@@ -123,9 +125,10 @@ impl LineReader {
     }
 
     /// Reads a line whose blanks are empty fields or spaces, where only their place tells them.
-    fn read_fields(&mut self, text: &[u8], span: Range<usize>) -> bool {
+    fn read_fields(&mut self, text: &[u8], span: Range<usize>, delimiters: usize) -> bool {
         let line = &text[span.clone()];
-        let places = places_between_delimiters(line).or_else(|| places_by_width(line));
+        let places =
+            if delimiters >= 8 { places_between_delimiters(line) } else { places_by_width(line) };
         for place in places.unwrap_or_default() {
             let field = &line[place.clone()];
             let label = || number_label(field).filter(|_| self.cells.is_empty());
@@ -200,28 +203,10 @@ impl LineReader {
         (!is_rule).then_some(row)
     }
 
-    fn has_words(&self, text: &[u8], span: Range<usize>, letters: usize) -> bool {
+    fn has_words(&self, text: &[u8], letters: usize) -> bool {
         let in_cells = self.cells.iter().flat_map(|cell| &text[cell.place.clone()]);
-        letters > in_cells.filter(|&&byte| is_letter(byte)).count() && !span.is_empty()
+        letters > in_cells.filter(|&&byte| is_letter(byte)).count()
     }
-}
-
-/// The common kinds of row, which have only cells and drawing, read without a branch for each.
-#[inline]
-fn drawn_row(line: &[u8]) -> Option<Row> {
-    if !(9..=64).contains(&line.len()) {
-        return None;
-    }
-    let (mut digits, mut count, mut bars, mut is_odd) = ([0; 128], 0, 0, false);
-    for &byte in line {
-        digits[count % 128] = digit_of(byte);
-        count += usize::from(is_cell(byte));
-        bars += u32::from(byte == b'|');
-        let is_drawing = (byte == b' ') | (byte == b'|') | !byte.is_ascii();
-        is_odd |= (byte == b'-') | !(is_cell(byte) | is_drawing);
-    }
-    (count == 9 && bars <= 4 && !is_odd)
-        .then(|| Row::plain(std::array::from_fn(|cell| digits[cell])))
 }
 
 /// The fields of a line with 9, 10 or 81 of them, if any is empty.

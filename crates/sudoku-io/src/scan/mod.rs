@@ -11,18 +11,20 @@ mod cell;
 mod fault;
 mod field;
 mod line;
+mod quick;
 mod redraw;
 mod run;
 mod stack;
 
 use std::ops::Range;
 
+use fearless_simd::{Level, Simd, dispatch};
 use sudoku_core::Grid;
 
 pub(crate) use self::cell::{is_null, parse_cell};
 pub use self::fault::Fault;
+pub(crate) use self::field::{LONGEST_GRID, has_cells, puzzle_in, restore_zeros};
 pub use self::field::{answer_in, parse_grid};
-pub(crate) use self::field::{has_cells, puzzle_in, restore_zeros};
 use self::line::{Line, LineReader, Row};
 pub(crate) use self::redraw::{blank_of, redraw};
 use self::stack::{EMPTY_LINE, Gap, HEAVY_RULE, Layer, RULE, Stack, settle_bare_rows};
@@ -73,18 +75,34 @@ pub(crate) struct Scanned {
 /// are passed over after each grid of nine lines.
 #[inline]
 pub(crate) fn scan(text: &[u8], spacers: usize, mut visit: impl FnMut(Found)) -> Scanned {
+    scan_with(text, spacers, &mut visit)
+}
+
+/// Compiled once, whoever visits.
+fn scan_with(text: &[u8], spacers: usize, mut visit: &mut dyn FnMut(Found)) -> Scanned {
+    dispatch!(Level::new(), simd => scan_lines(simd, text, spacers, &mut visit))
+}
+
+#[inline(always)]
+fn scan_lines<S: Simd>(
+    simd: S,
+    text: &[u8],
+    spacers: usize,
+    mut visit: impl FnMut(Found),
+) -> Scanned {
     let mut scanner = Scanner { text, spacers, ..Scanner::default() };
     let (mut start, mut number, mut grid) = (0, 0, Grid::EMPTY);
     loop {
-        // The two commonest lines need no search for their ends.
+        // The commonest lines need no search for their ends.
         let rest = &text[start..];
         let ends_after = |length: usize| matches!(rest.get(length), Some(b'\n' | b'\r'));
         let past = |length: usize| length + 1 + usize::from(rest[length..].starts_with(b"\r\n"));
-        if ends_after(9)
-            && let Some(row) = plain_row(rest)
-        {
-            scanner.add_layer(Some(row), start..start + 9, number);
-            start += past(9);
+        if let Some((digits, length)) = quick::short_row(simd, rest) {
+            scanner.add_layer(Some(Row::plain(digits)), start..start + length, number);
+            start += past(length);
+        } else if ends_after(0) {
+            scanner.widen_gap(EMPTY_LINE, &mut visit);
+            start += past(0);
         } else if ends_after(81) && grid.set_from_plain(&rest[..81]) {
             scanner.end_stack(&mut visit);
             let (span, lines) = (start..start + 81, number..number + 1);
@@ -108,13 +126,6 @@ pub(crate) fn scan(text: &[u8], spacers: usize, mut visit: impl FnMut(Found)) ->
     let settled = scanner.layers.first().map_or(text.len(), |layer| layer.span.start);
     scanner.end_stack(&mut visit);
     Scanned { lines: number, settled }
-}
-
-#[inline(always)]
-fn plain_row(text: &[u8]) -> Option<Row> {
-    let cells = text.first_chunk::<9>()?;
-    let is_plain = cells.iter().fold(true, |all, byte| all & matches!(byte, b'.' | b'0'..=b'9'));
-    is_plain.then(|| Row::plain(cells.map(|byte| byte.saturating_sub(b'0'))))
 }
 
 #[derive(Default)]

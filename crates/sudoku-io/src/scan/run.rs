@@ -165,7 +165,9 @@ fn empty_item_end(text: &[u8], at: usize) -> Option<usize> {
 #[inline]
 fn read_token(text: &[u8], place: Range<usize>, follows_word: bool) -> Token {
     let token = &text[place.clone()];
-    if let &[byte] = token {
+    if token.len() < SHORTEST_DAMAGED && token.len() > 4 && is_letter(token[0]) {
+        return Token::Word;
+    } else if let &[byte] = token {
         return if is_cell(byte) { Token::Cells(place) } else { Token::Word };
     } else if let Some(digit) = parse_long_cell(token) {
         return Token::LongCell(digit);

@@ -159,6 +159,18 @@ impl Stack<'_> {
     }
 
     fn assemble(&self, at: usize) -> Result<Grid, Fault> {
+        let (mut digits, mut are_plain) = ([0; 81], true);
+        for (digits, layer) in digits.as_chunks_mut::<9>().0.iter_mut().zip(&self.layers[at..]) {
+            match &layer.row {
+                Some(row) if !row.may_be_labelled => digits.copy_from_slice(&row.cells[..9]),
+                _ => are_plain = false,
+            }
+        }
+        if are_plain { Ok(Grid::from_digits(digits)?) } else { self.assemble_with_labels(at) }
+    }
+
+    /// For rows that may have a tenth cell, or be damaged.
+    fn assemble_with_labels(&self, at: usize) -> Result<Grid, Fault> {
         let mut rows = [Row::default(); 9];
         for (index, (row, layer)) in rows.iter_mut().zip(&self.layers[at..]).enumerate() {
             *row = layer.row.ok_or(Fault::GridRow(index + 1))?;

@@ -43,9 +43,17 @@ impl<'a> Sample<'a> {
         let split = split::table::split(
             delimiter,
             head,
+            0,
             &mut Cursor::at_line(1),
             &mut fields,
-            |record, _| records.push(record),
+            |record, fields| {
+                // Below the titles, an empty line says nothing.
+                match record.span.len() == 0 && records.len() > MOST_TITLES && !options.answers_only
+                {
+                    true => fields.spans.truncate(record.fields.range().start),
+                    false => records.push(record),
+                }
+            },
         );
         let used = *split.as_ref().unwrap_or(&0);
         let mut sample = Self {

@@ -61,9 +61,8 @@ fn framing_of(text: &[u8]) -> Framing {
         && !later.is_empty()
         && later.iter().all(|line| line.starts_with(b"{") && is_one_value(line));
     let text = text[start..].trim_ascii_start();
-    let is_grid = value_length(text, 0).is_ok_and(|length| {
-        length.is_some_and(|length| length < 4096 && parse_grid(&text[..length]).is_ok())
-    });
+    let is_grid = value_length(text, 0)
+        .is_ok_and(|length| length.is_some_and(|length| parse_grid(&text[..length]).is_ok()));
     match () {
         _ if has_whole_lines || (is_one_value(first) && (is_object || !later.is_empty())) => {
             Framing::Lines

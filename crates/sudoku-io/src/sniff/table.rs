@@ -10,6 +10,7 @@ use crate::names::Name;
 use crate::parse::{Parser, TableParser, collapse, is_no_row};
 use crate::rows::Notes;
 use crate::split::{Chunk, Fields, Record};
+use crate::text::count_line_ends;
 use crate::value::Value;
 
 /// `None` if `head` is no table, unless the user insists.
@@ -158,20 +159,16 @@ fn layout_of(mut sample: Sample, options: &ReadOptions) -> Result<Sniffed, Stop>
     }
     let mut layout = choose_columns(Dialect::Table(dialect.clone()), columns, &censuses, options)?;
 
-    let mut notes = Notes::default();
-    let above = sample.records[..sample.first_row]
-        .iter()
-        .enumerate()
-        .filter(|&(index, _)| Some(index) != sample.header);
-    for (_, record) in above {
-        notes.skip(record.line..record.line + 1);
-        layout.declared_rows =
-            layout.declared_rows.or(super::text::count_on(&text[record.span.range()]));
-    }
     let first_byte = sample
         .records
         .get(sample.first_row)
         .map_or(sample.used, |record| record.span.range().start);
+    // A header is the last line above the data.
+    let mut notes = Notes::default();
+    notes.skip(1..header.map_or(1 + count_line_ends(&text[..first_byte]), |header| header.line));
+    let mut titles = sample.records[..sample.header.unwrap_or(sample.first_row)].iter();
+    layout.declared_rows =
+        titles.find_map(|record| super::text::count_on(&text[record.span.range()]));
     let grids = censuses[layout.puzzle].grids();
     let parser = Parser::Table(TableParser::new(dialect, &layout));
     Ok(Sniffed { layout, parser, first_byte, notes, grids, rows })

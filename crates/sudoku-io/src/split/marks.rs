@@ -15,15 +15,21 @@ struct Masks {
 /// The positions of those bytes, in order.
 pub(super) struct Marks {
     masks: Vec<Masks>,
+    /// The number of the 64 bytes that `masks` start with.
+    first: usize,
     index: usize,
     unvisited: Masks,
 }
 
 impl Marks {
-    pub fn new(text: &[u8], separators: [u8; 2]) -> Self {
-        let mut masks = vec![Masks::default(); text.len() / 64 + 1];
-        dispatch!(Level::new(), simd => find(simd, text, separators, &mut masks));
-        Self { index: 0, unvisited: masks[0], masks }
+    /// The marks from `start` on.
+    pub fn new(text: &[u8], start: usize, separators: [u8; 2]) -> Self {
+        let first = start / 64;
+        let mut masks = vec![Masks::default(); text.len() / 64 + 1 - first];
+        dispatch!(Level::new(), simd => find(simd, &text[64 * first..], separators, &mut masks));
+        let mut marks = Self { first, index: 0, unvisited: Masks::default(), masks };
+        marks.seek(start);
+        marks
     }
 
     /// The next position. The last is the text's length, and there must be no call after that.
@@ -36,7 +42,7 @@ impl Marks {
         let bit = (self.unvisited.separators | self.unvisited.others).trailing_zeros();
         self.unvisited.separators &= !(1 << bit);
         self.unvisited.others &= !(1 << bit);
-        64 * self.index + bit as usize
+        64 * (self.first + self.index) + bit as usize
     }
 
     /// Visits the separators up to the next quote or line end.
@@ -47,7 +53,7 @@ impl Marks {
             let mut before_others = separators & others.wrapping_sub(1) & !others;
             self.unvisited.separators ^= before_others;
             while before_others != 0 {
-                visit(64 * self.index + before_others.trailing_zeros() as usize);
+                visit(64 * (self.first + self.index) + before_others.trailing_zeros() as usize);
                 before_others &= before_others - 1;
             }
             if others != 0 {
@@ -71,7 +77,7 @@ impl Marks {
     /// Goes on from `position`.
     #[inline(always)]
     pub fn seek(&mut self, position: usize) {
-        self.index = position / 64;
+        self.index = position / 64 - self.first;
         let (Masks { separators, others }, from) =
             (self.masks[self.index], u64::MAX << (position % 64));
         self.unvisited = Masks { separators: separators & from, others: others & from };

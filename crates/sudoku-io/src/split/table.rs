@@ -10,19 +10,19 @@ use crate::dialect::Delimiter;
 use crate::error::{Cause, Stop};
 use crate::text::{is_comment, line_start, past_line_end, survey};
 
-/// Visits each whole record, empty ones too, and returns how many bytes they took.
+/// Visits each whole record from `start` on, empty ones too, and returns where they end.
 #[inline(always)]
 pub(crate) fn split(
     delimiter: Delimiter,
     chunk: Chunk,
+    mut start: usize,
     cursor: &mut Cursor,
     fields: &mut Fields,
     mut visit: impl FnMut(Record, &mut Fields),
 ) -> Result<usize, Stop> {
     let text = chunk.text;
-    let marks = Marks::new(text, delimiter.bytes());
+    let marks = Marks::new(text, start, delimiter.bytes());
     let mut splitter = Splitter { chunk, delimiter, marks, fields, line: cursor.line };
-    let mut start = 0;
     while start < text.len() {
         let first_field = splitter.fields.len();
         let Some(end) = splitter.split_record(start)? else { break };
@@ -55,9 +55,7 @@ pub(crate) fn skip(delimiter: Delimiter, chunk: Chunk, cursor: &mut Cursor) -> R
         (lines, false) => cursor.line += lines,
         (_, true) => skipped = 0,
     }
-    let rest = Chunk { text: &text[skipped..], ..chunk };
-    Ok(skipped
-        + split(delimiter, rest, cursor, &mut Fields::default(), |_, fields| fields.clear())?)
+    split(delimiter, chunk, skipped, cursor, &mut Fields::default(), |_, fields| fields.clear())
 }
 
 struct Splitter<'a> {

@@ -148,7 +148,9 @@ impl<'a> Batch<'a> {
             Value::Text(text) | Value::Json([b'"', text @ .., b'"'])
                 if text.len() == 81 && planned.column.content == Content::Grids =>
             {
-                row.grid().filter(|_| is_puzzle).copied().or_else(|| parse_grid(text).ok())
+                let read =
+                    row.origin().own_column(column).and_then(|own| row.plain_grid(own, value));
+                read.copied().or_else(|| parse_grid(text).ok())
             }
             Value::Text(_) | Value::Json(_) if is_made_plain => parse_grid(&value.text()).ok(),
             Value::Text(text) | Value::Json(text) if text.len() >= 81 => None,
@@ -175,9 +177,9 @@ impl<'a> Batch<'a> {
 
 /// Whether every grid in `row` can be given a symmetry. If not, this names the column at fault.
 pub fn can_redraw<'a>(row: Row<'a>) -> Result<(), &'a crate::layout::Column> {
-    for (column, value) in row.own_values() {
+    for (index, (column, value)) in row.own_values().enumerate() {
         let (Value::Text(raw) | Value::Json(raw)) = value else { continue };
-        let is_plain = matches!(raw.len(), 81 | 83) && parse_grid(raw).is_ok();
+        let is_plain = row.plain_grid(index, value).is_some();
         if is_plain || (raw.len() < 30 && column.content != Content::Grids) {
             continue;
         }

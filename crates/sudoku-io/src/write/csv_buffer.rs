@@ -42,17 +42,17 @@ impl CsvBuffer {
     }
 
     /// Adds a value unchanged, in quotes if it needs them.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, value: &[u8]) -> &mut Self {
-        if self.quoting.should_quote(value) {
-            let start = self.bytes.len();
-            self.bytes.resize(start + 2 * value.len() + 2, b'"');
-            let (_, _, written) =
-                csv_core::quote(value, &mut self.bytes[start + 1..], b'"', b'\\', true);
-            self.bytes.truncate(start + written + 2);
-        } else {
-            self.bytes.extend_from_slice(value);
-        }
+        if self.quoting.should_quote(value) { self.quoted(value) } else { self.unquoted(value) }
+    }
+
+    fn quoted(&mut self, value: &[u8]) -> &mut Self {
+        let start = self.bytes.len();
+        self.bytes.resize(start + 2 * value.len() + 2, b'"');
+        let (_, _, written) =
+            csv_core::quote(value, &mut self.bytes[start + 1..], b'"', b'\\', true);
+        self.bytes.truncate(start + written + 2);
         self.end_field()
     }
 
