@@ -44,3 +44,7 @@ pub use judge::{Judge, Judgement, Verdict};
 pub use pipeline::{Counted, Pipeline, Progress};
 pub use summary::{Report, Summary};
 pub use tally::Problem;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Guide;

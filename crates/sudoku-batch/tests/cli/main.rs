@@ -5,6 +5,8 @@ mod book;
 mod check;
 #[cfg(unix)]
 mod compare;
+#[cfg(unix)]
+mod docs;
 mod explain;
 mod formats;
 mod generate;
