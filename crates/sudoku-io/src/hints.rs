@@ -1,4 +1,4 @@
-//! Requests to the kernel that only make I/O faster. Failure is ignored, and so is any system but
+//! Requests to the system that only make I/O faster. Failure is ignored, and so is any system but
 //! Linux.
 
 use std::fs::File;
@@ -8,6 +8,13 @@ use std::io;
 pub(crate) fn widen_pipe(_pipe: &File) {
     #[cfg(target_os = "linux")]
     let _ = rustix::pipe::fcntl_setpipe_size(_pipe, 1 << 20);
+}
+
+/// Arrow allocates every array anew. glibc would return that memory after each row group and fault it
+/// in again, which takes a sixth of a run, unless it has seen a block this large freed (mallopt(3)).
+#[cfg(feature = "parquet")]
+pub(crate) fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
 }
 
 /// Disk space set aside ahead of a growing file, which takes a third off the cost of writing it.

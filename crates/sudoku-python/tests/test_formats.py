@@ -74,7 +74,9 @@ GRID_COLUMNS = {
     "floats": as_lists(pa.list_(pa.float32())),
     "fixed list": as_lists(pa.list_(pa.int8(), 81)),
     "nested list": as_lists(pa.list_(pa.list_(pa.int32())), (-1, 9, 9)),
-    "rows of text": lambda grids: pa.array([[grid[at : at + 9] for at in range(0, 81, 9)] for grid in grids]),
+    "rows of text": lambda grids: pa.array(
+        [[grid[at : at + 9] for at in range(0, 81, 9)] for grid in grids]
+    ),
 }
 
 
@@ -116,6 +118,21 @@ def test_every_codec_and_page_version_is_read_from_a_pipe(compression, version):
     assert solved["status"] == ["solved"] * 300 + ["malformed"]
 
 
+@pytest.mark.parametrize("encoding", ["DELTA_LENGTH_BYTE_ARRAY", "DELTA_BYTE_ARRAY"])
+@pytest.mark.parametrize("version", ["1.0", "2.0"])
+def test_the_counts_in_delta_pages_are_not_believed(encoding, version):
+    options = {"compression": "none", "use_dictionary": False, "data_page_version": version}
+    pq.write_table(
+        pa.table({"puzzle": sorted(PUZZLES)}), "in.parquet", column_encoding=encoding, **options
+    )
+    assert solve("in.parquet")["puzzle"] == sorted(PUZZLES)
+
+    # Blocks of 128 values in 4 parts, and 300 values in all, which become 2**56.
+    before, header, after = Path("in.parquet").read_bytes().rpartition(b"\x80\x01\x04\xac\x02")
+    Path("in.parquet").write_bytes(before + header[:3] + b"\x80" * 8 + b"\x01" + after[7:])
+    assert "claims more values" in refusal("solve in.parquet")
+
+
 def test_another_codec_is_named():
     pq.write_table(pa.table({"puzzle": PUZZLES}), "in.parquet", compression="brotli")
     assert "compressed with BROTLI" in refusal("solve in.parquet")
@@ -141,7 +158,9 @@ def test_other_columns_keep_their_types_and_are_shown_as_text():
     run("solve in.parquet -o out.parquet")
     assert pq.read_table("out.parquet").select(list(others)) == table.select(list(others))
     record = json.loads(run("solve in.parquet --format jsonl").stdout)
-    assert {name: record[name] for name in others} == {name: shown for name, (_, shown) in others.items()}
+    assert {name: record[name] for name in others} == {
+        name: shown for name, (_, shown) in others.items()
+    }
 
 
 def test_polars_in_both_directions():
@@ -159,6 +178,18 @@ def test_polars_in_both_directions():
     solved = pl.read_parquet(run("solve in.parquet --count 5 --format parquet").stdout)
     assert solved.columns == ["puzzle", "solution", "status", "count", "level"]
     assert (solved["solution"].to_list(), solved["count"].sum()) == (SOLUTIONS, 300)
+
+
+def test_views_and_dictionaries_inside_other_types():
+    level = pa.dictionary(pa.int32(), pa.string())
+    kind = pa.struct({"tags": pa.list_(pa.string_view()), "level": level})
+    meta = pa.array(
+        [{"tags": [f"a rather long tag {row}"], "level": "ab"[row % 2]} for row in range(300)], kind
+    )
+    pq.write_table(pa.table({"puzzle": PUZZLES, "id": range(300), "meta": meta}), "in.parquet")
+    run("select in.parquet --where id>=100 -o out.parquet")
+    assert pq.read_schema("out.parquet") == pq.read_schema("in.parquet")
+    assert pq.read_table("out.parquet")["meta"].to_pylist() == meta[100:].to_pylist()
 
 
 def test_a_column_for_each_cell():
@@ -181,7 +212,7 @@ def test_a_chat_is_read_and_written_as_a_chat():
             {"role": "assistant", "content": f"It is <answer>{solution}</answer>"},
         ]
 
-    chats = [chat(*pair) for pair in zip(PUZZLES, SOLUTIONS[:-1] + SOLUTIONS[:1])]
+    chats = [chat(*pair) for pair in zip(PUZZLES, SOLUTIONS[:-1] + SOLUTIONS[:1], strict=True)]
     pq.write_table(pa.table({"id": range(300), "messages": chats}), "in.parquet")
     assert solve("in.parquet", code=1)["status"] == ["solved"] * 299 + ["mismatch"]
     run("select in.parquet --status solved -o out.parquet")
@@ -190,13 +221,22 @@ def test_a_chat_is_read_and_written_as_a_chat():
     run("augment in.parquet --copies 1 --seed 1 -o out.parquet")
     variants = pq.read_table("out.parquet")["messages"].to_pylist()
     solved = solve("out.parquet", code=1)
-    assert variants[:299] == [chat(*pair) for pair in zip(solved["puzzle"][:299], solved["solution"])]
+    assert variants[:299] == list(map(chat, solved["puzzle"][:299], solved["solution"]))
     assert not set(solved["puzzle"]) & set(PUZZLES)
 
 
 def test_json_values_keep_their_types_however_late_they_show():
     records = [
-        {"puzzle": board, "n": 1, "x": 1, "flag": True, "late": None, "mixed": 1, "meta": {"a": [1]}, "id": 7}
+        {
+            "puzzle": board,
+            "n": 1,
+            "x": 1,
+            "flag": True,
+            "late": None,
+            "mixed": 1,
+            "meta": {"a": [1]},
+            "id": 7,
+        }
         for board in BOARDS.tolist()
     ]
     records[-1] |= {"x": 0.5, "late": 3, "mixed": "one", "meta": {"a": [], "b": "c"}, "id": 2**70}
@@ -213,7 +253,13 @@ def test_json_values_keep_their_types_however_late_they_show():
 
 def test_files_whose_types_differ_lose_nothing():
     Path("shards").mkdir()
-    first = {"puzzle": PUZZLES[:1], "n": pa.array([1], pa.int8()), "x": [2**60 + 1], "y": [1], "only": [5]}
+    first = {
+        "puzzle": PUZZLES[:1],
+        "n": pa.array([1], pa.int8()),
+        "x": [2**60 + 1],
+        "y": [1],
+        "only": [5],
+    }
     second = {"y": ["b"], "x": [0.5], "n": [2**40], "board": BOARDS[1:2].tolist()}
     pq.write_table(pa.table(first), "shards/1.parquet")
     pq.write_table(pa.table(second), "shards/2.parquet")
@@ -227,8 +273,12 @@ def test_files_whose_types_differ_lose_nothing():
     }
 
 
-@pytest.mark.parametrize("dtype", ["u1", "i1", "<i2", ">u2", ">i4", "<u8", ">i8", "f2", "f4", ">f8"])
-@pytest.mark.parametrize(("shape", "order"), [((-1, 81), "C"), ((-1, 9, 9), "F"), ((-1, 9, 9, 1), "C")])
+@pytest.mark.parametrize(
+    "dtype", ["u1", "i1", "<i2", ">u2", ">i4", "<u8", ">i8", "f2", "f4", ">f8"]
+)
+@pytest.mark.parametrize(
+    ("shape", "order"), [((-1, 81), "C"), ((-1, 9, 9), "F"), ((-1, 9, 9, 1), "C")]
+)
 def test_any_array_is_read_and_keeps_its_type_and_shape(dtype, shape, order):
     boards = np.array(BOARDS.reshape(shape), dtype, order=order)
     np.save("in.npy", boards)
@@ -240,7 +290,12 @@ def test_any_array_is_read_and_keeps_its_type_and_shape(dtype, shape, order):
 
 @pytest.mark.parametrize(
     "array",
-    [BOARDS[0], np.asfortranarray(BOARDS[0].reshape(9, 9)), np.array(PUZZLES[:1]), np.array(PUZZLES[:1], "S")]
+    [
+        BOARDS[0],
+        np.asfortranarray(BOARDS[0].reshape(9, 9)),
+        np.array(PUZZLES[:1]),
+        np.array(PUZZLES[:1], "S"),
+    ]
     + [np.where(BOARDS[:1] == 0, blank, BOARDS[:1]) for blank in (-1, np.nan)],
 )
 def test_one_board_and_other_ways_to_write_it(array):

@@ -276,12 +276,14 @@ impl RecordEncoder {
             }
             Method::Lists(numbering, shape) => {
                 let mut numbers = Numbers::new(*numbering, rows);
+                let was_numbers = Native::of(&planned.column).and_then(Native::numbering).is_some();
                 self.each_value(
                     batch,
                     index,
                     #[inline(always)]
                     |value| match value {
                         Value::Grid(grid) => numbers.push(Some(grid)),
+                        _ if was_numbers => numbers.push(None),
                         _ => numbers.push(grid_in(value, &self.plan, index).as_ref()),
                     },
                 );

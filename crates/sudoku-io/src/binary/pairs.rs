@@ -51,10 +51,10 @@ impl Role {
 }
 
 /// Takes the arrays of answers out of `inputs`, and returns them by the paths of their puzzles. HRM's
-/// other files go too, and are counted in `passed_over`.
+/// other files go too, and `remarks` says so.
 pub(crate) fn pair_arrays(
     inputs: &mut Vec<Input>,
-    passed_over: &mut u64,
+    remarks: &mut Vec<String>,
 ) -> HashMap<PathBuf, PathBuf> {
     let roles = inputs.iter().filter_map(|input| match input {
         Input::Path(path) => Some((Role::of(path)?, path)),
@@ -75,7 +75,9 @@ pub(crate) fn pair_arrays(
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let is_bookkeeping =
             is_hrm && name.rsplit("__").next().is_some_and(|end| HRM_BOOKKEEPING.contains(&end));
-        *passed_over += u64::from(is_bookkeeping);
+        if is_bookkeeping && remarks.is_empty() {
+            remarks.push("HRM's index and metadata files passed over".into());
+        }
         !is_bookkeeping && !paired.contains(path)
     });
     pairs

@@ -108,7 +108,8 @@ impl Reader {
             }
         }
 
-        let answers = pair_arrays(&mut listed, &mut passed_over);
+        let mut remarks = Vec::new();
+        let answers = pair_arrays(&mut listed, &mut remarks);
         let (mut files, mut origins, mut containers, mut kept) =
             (Vec::new(), Vec::new(), Vec::new(), 0);
         for input in listed {
@@ -128,8 +129,9 @@ impl Reader {
             [(only, _)] => only.name.clone(),
             [(first, _), rest @ ..] => format!("{} and {} more", first.name, rest.len()),
         };
-        let layout = union::unite(&mut origins, options.file_column.as_deref())
+        let mut layout = union::unite(&mut origins, options.file_column.as_deref())
             .map_err(|cause| Stop::from(cause).in_file(&name))?;
+        layout.remarks.extend(remarks);
 
         let empty_row: usize =
             layout.columns.iter().map(|column| column.width() + column.name.len()).sum();

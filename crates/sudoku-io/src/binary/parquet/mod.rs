@@ -1,5 +1,6 @@
 //! Parquet files.
 
+mod counts;
 mod pages;
 mod read;
 mod write;

@@ -13,7 +13,9 @@ use parquet::errors::{ParquetError, Result};
 use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
 use parquet::file::reader::{ChunkReader, Length};
 use parquet::file::serialized_reader::SerializedPageReader;
+use parquet::schema::types::ColumnDescriptor;
 
+use super::counts;
 use crate::binary::files::Stored;
 
 /// The codecs that are read.
@@ -106,7 +108,7 @@ impl Packed {
         }
     }
 
-    fn unpack(&self) -> Result<Page> {
+    fn unpack(&self, column: &ColumnDescriptor) -> Result<Page> {
         let unpacked = self.unpacked.get_or_init(|| self.decompress());
         let bytes = unpacked.as_ref().map_err(|error| ParquetError::General(error.to_string()))?;
         let mut page = self.page.clone();
@@ -114,10 +116,8 @@ impl Packed {
         | Page::DataPageV2 { buf, .. }
         | Page::DictionaryPage { buf, .. }) = &mut page;
         *buf = bytes.clone();
-        if page.is_dictionary_page() && page.num_values() as usize > bytes.len() {
-            return Err(ParquetError::General(
-                "a dictionary claims more values than it has".into(),
-            ));
+        if !counts::are_plausible(&page, column) {
+            return Err(ParquetError::General("a page claims more values than it has".into()));
         }
         Ok(page)
     }
@@ -280,7 +280,9 @@ impl PageReader for Chunk {
         let mut ahead = lock(&self.ahead);
         let Some(packed) = ahead.front(self.group)? else { return Ok(None) };
         ahead.queue.pop_front();
-        packed.unpack().map(Some)
+        packed
+            .unpack(ahead.pages.metadata.row_group(self.group).column(ahead.column).column_descr())
+            .map(Some)
     }
 
     fn peek_next_page(&mut self) -> Result<Option<PageMetadata>> {

@@ -18,6 +18,7 @@ use crate::binary::files::Stored;
 use crate::binary::guard::{Failure, damaged, guarded};
 use crate::dialect::ReadOptions;
 use crate::error::{Cause, MAX_COLUMNS, Stop};
+use crate::hints::keep_freed_memory;
 use crate::input::{Opened, Part, Source};
 use crate::rows::Rows;
 
@@ -47,6 +48,7 @@ struct Turn {
 }
 
 pub(crate) fn open(stored: Stored, options: &ReadOptions) -> Result<Opened, Stop> {
+    keep_freed_memory();
     let size = stored.size();
     let metadata =
         guarded(FORMAT, || Ok(ArrowReaderMetadata::load(&stored, ArrowReaderOptions::new())?))?;

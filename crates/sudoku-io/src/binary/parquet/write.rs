@@ -7,10 +7,9 @@ use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 
-use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, RecordBatch};
 use arrow_cast::cast;
-use arrow_schema::{DataType, Field, SchemaRef};
+use arrow_schema::{DataType, Field, FieldRef, SchemaRef};
 use arrow_select::concat::concat;
 use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::{
@@ -26,6 +25,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::arrow::{Encoded, Inferred, RecordEncoder, Target, weight};
 use crate::binary::files::{Spool, Stage};
 use crate::error::{Cause, Error, Stop};
+use crate::hints::keep_freed_memory;
 use crate::layout::Content;
 use crate::write::{Joiner, Output, Piece, Plan, Started};
 
@@ -33,6 +33,8 @@ use crate::write::{Joiner, Output, Piece, Plan, Started};
 const RUN_ROWS: usize = 1024;
 /// A row group ends with the run that brings its values to this size.
 const GROUP_BYTES: usize = 8 << 20;
+/// A page this small stays in the cache while it is compressed, and snappy gains nothing from more.
+const PAGE_BYTES: usize = 128 << 10;
 const MOST_THREADS: usize = 16;
 
 impl From<ParquetError> for Cause {
@@ -66,8 +68,10 @@ pub(crate) fn start(
     output: &Output,
     threads: usize,
 ) -> std::result::Result<Started, Stop> {
+    keep_freed_memory();
     let mut properties = WriterProperties::builder()
         .set_compression(Compression::SNAPPY)
+        .set_data_page_size_limit(PAGE_BYTES)
         .set_statistics_enabled(EnabledStatistics::Chunk);
     // Grids are all different and in no order, so a dictionary or a range of them only costs time.
     for planned in plan
@@ -169,7 +173,10 @@ impl Groups {
     }
 
     fn push(&mut self, batch: RecordBatch) -> Result<()> {
-        let batch = without_dictionaries(batch)?;
+        let copy = |array: &ArrayRef| Ok(("", cast(array, &self_contained(array.data_type()))?));
+        let batch = RecordBatch::try_from_iter(
+            batch.columns().iter().map(copy).collect::<Result<Vec<_>>>()?,
+        )?;
         let mut start = 0;
         while start < batch.num_rows() {
             let part =
@@ -239,18 +246,22 @@ impl Groups {
     }
 }
 
-/// The encoder makes its own dictionaries, and those of several batches might not fit in one.
-fn without_dictionaries(batch: RecordBatch) -> Result<RecordBatch> {
-    if batch.columns().iter().all(|array| array.as_any_dictionary_opt().is_none()) {
-        return Ok(batch);
-    }
-    let unpack = |array: &ArrayRef| match array.data_type() {
-        DataType::Dictionary(_, values) => cast(array, values).map(|array| ("", array)),
-        _ => Ok(("", array.clone())),
+/// A type for the same values that has no dictionaries and no views. The dictionaries of several batches
+/// might not fit in one, and a few views would keep whole pages of the input in memory.
+fn self_contained(data_type: &DataType) -> DataType {
+    let inner = |field: &FieldRef| {
+        Arc::new(Field::clone(field).with_data_type(self_contained(field.data_type())))
     };
-    Ok(RecordBatch::try_from_iter(
-        batch.columns().iter().map(unpack).collect::<std::result::Result<Vec<_>, _>>()?,
-    )?)
+    match data_type {
+        DataType::Dictionary(_, values) => self_contained(values),
+        DataType::Utf8View => DataType::LargeUtf8,
+        DataType::BinaryView => DataType::LargeBinary,
+        DataType::List(item) => DataType::List(inner(item)),
+        DataType::LargeList(item) => DataType::LargeList(inner(item)),
+        DataType::FixedSizeList(item, length) => DataType::FixedSizeList(inner(item), *length),
+        DataType::Struct(members) => DataType::Struct(members.iter().map(inner).collect()),
+        other => other.clone(),
+    }
 }
 
 /// Encodes one field of a row group. It has a writer for each of its leaves.
