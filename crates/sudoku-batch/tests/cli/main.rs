@@ -1,6 +1,8 @@
 //! End-to-end tests of the binary.
 
 mod bench;
+#[cfg(feature = "parquet")]
+mod binary;
 mod book;
 mod check;
 #[cfg(unix)]

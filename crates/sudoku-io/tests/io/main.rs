@@ -1,6 +1,8 @@
 //! Tests of the public API. Every property test is seeded.
 
 mod accounting;
+#[cfg(feature = "parquet")]
+mod binary;
 mod containers;
 mod damage;
 mod kinds;
