@@ -46,5 +46,5 @@ pub use summary::{Report, Summary};
 pub use tally::Problem;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/rust.md")]
+#[doc = include_str!("../tests/docs/rust.md")]
 struct Guide;

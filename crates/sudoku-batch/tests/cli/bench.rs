@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use crate::compare::{sleeper, with_solvers};
 use crate::{PUZZLE, SOLUTION, Sandbox, head, mixed};
 
-const BASELINE: &str = include_str!("../../../../benches/baseline.json");
+const BASELINE: &str = include_str!("../baseline.json");
 const STORED_SUITE: &str = include_str!("../stored/suite-v1.json");
 const STORED: &str = include_str!("../stored/report-v1.json");
 

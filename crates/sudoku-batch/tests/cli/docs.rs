@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::{BINARY, Sandbox};
 
 fn run_recipe(page: &str) {
-    let page = std::fs::read_to_string(format!("{}/../../docs/{page}", env!("CARGO_MANIFEST_DIR")))
+    let page = std::fs::read_to_string(format!("{}/tests/docs/{page}", env!("CARGO_MANIFEST_DIR")))
         .unwrap();
     let (_, rest) = page.split_once("<!-- tested -->\n```sh\n").unwrap();
     let (script, _) = rest.split_once("```").unwrap();

@@ -36,7 +36,7 @@ const SOLUTION: &str =
     "534678912672195348198342567859761423426853791713924856961537284287419635345286179";
 
 fn dataset(name: &str) -> String {
-    fs::read_to_string(format!("{}/../../datasets/{name}.csv", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    fs::read_to_string(format!("{}/tests/datasets/{name}.csv", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
 /// The header and the first `rows` rows of a shipped dataset.

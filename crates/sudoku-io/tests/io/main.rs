@@ -15,7 +15,7 @@ use std::io::{Cursor, Read};
 
 use sudoku_io::{Answer, Dataset, Error, ReadOptions, Reader, Rows};
 
-const DATASET: &str = include_str!("../../../../datasets/minimal.csv");
+const DATASET: &str = include_str!("../minimal.csv");
 
 /// Puzzles with `.` blanks, and their solutions.
 fn pairs(count: usize) -> Vec<(&'static str, &'static str)> {
