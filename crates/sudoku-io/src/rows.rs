@@ -549,6 +549,14 @@ impl<'a> Row<'a> {
         }
     }
 
+    /// How many of the dataset's columns it has fields for, if it is a row of text with too few.
+    #[inline]
+    pub(crate) fn width(&self) -> Option<usize> {
+        let (entry, rows) = (self.entry(), self.rows);
+        (!entry.is_regular && rows.typed.is_none() && rows.origin.is_typical)
+            .then(|| entry.record.width())
+    }
+
     /// Its record, if that can be copied as it stands to an output of its own format.
     #[inline]
     pub(crate) fn regular_record(&self) -> Option<&'a Record> {

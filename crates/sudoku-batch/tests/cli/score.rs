@@ -127,6 +127,8 @@ fn a_wrong_answer_has_its_reason_and_a_bad_puzzle_counts_against_nobody() {
     );
     assert_eq!(ran.column("right_cells"), ["0", "51", "50", "", ""]);
     assert_eq!(ran.column("grid_read")[1], changed);
+    let unnamed = format!("a,b\n{},{PUZZLE}\n", PUZZLE.replacen('.', "4", 1));
+    assert_eq!(pipe("score --answers a -o -", &unnamed).column("right_cells"), ["1"]);
 }
 
 #[test]

@@ -115,11 +115,12 @@ pub fn choose_columns(
             ..Layout::new(dialect, columns, answer, Some(answer))
         });
     }
+    let asked = options.answers.as_deref().map(|asked| (find_column(&columns, asked), asked));
+    let asked_answer = asked.as_ref().and_then(|(found, _)| found.clone().ok());
     let puzzle = match &options.column {
         Some(asked) => find_column(&columns, asked).map_err(Cause::Unclear)?,
-        None => chooser.refuse_variants().and_then(|()| chooser.puzzle())?,
+        None => chooser.refuse_variants().and_then(|()| chooser.puzzle(asked_answer))?,
     };
-    let asked = options.answers.as_deref().map(|asked| (find_column(&columns, asked), asked));
     let answer = match &asked {
         Some((Ok(answer), _)) if *answer == puzzle && columns[puzzle].content != Content::Prose => {
             return Err(Cause::Unclear("--answers names the puzzle column".into()));
@@ -174,7 +175,8 @@ impl Chooser<'_> {
         Ok(())
     }
 
-    fn puzzle(&self) -> Result<usize, Cause> {
+    /// A model's unfinished answers look like puzzles, so the `asked_answer` column comes last.
+    fn puzzle(&self, asked_answer: Option<usize>) -> Result<usize, Cause> {
         let rank = |name: &Name, census: &Census| {
             let likeness = match census {
                 _ if census.puzzles > 0
@@ -203,7 +205,12 @@ impl Chooser<'_> {
             ))
         };
         let chosen = self.best(
-            |index| rank(&self.names[index], &self.censuses[index]),
+            |index| {
+                let census = &self.censuses[index];
+                let is_beside_answer =
+                    asked_answer.is_some_and(|answer| answer != index && census.puzzles > 0);
+                Some((is_beside_answer, rank(&self.names[index], census)?))
+            },
             "puzzles",
             "--column",
         )?;

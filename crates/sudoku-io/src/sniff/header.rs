@@ -261,7 +261,8 @@ impl<'a> Sample<'a> {
             usual => {
                 width > 1
                     || usual == 1
-                    || record.width() >= usual && !self.field(record, 0).contains(&b' ')
+                    || record.width() >= usual
+                        && !self.field(record, 0).iter().any(|byte| b" =".contains(byte))
             }
         }
     }

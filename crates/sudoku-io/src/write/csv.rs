@@ -20,6 +20,9 @@ pub(super) struct CsvEncoder {
     has_crlf: bool,
     /// The input's records can stand as the first fields of the output's.
     can_copy: bool,
+    /// The input's columns that end the output, in their order. Those past a short row's fields are
+    /// written all at once.
+    tail: Vec<usize>,
 }
 
 pub(super) fn start(plan: Plan, delimiter: u8) -> (CsvEncoder, Frame) {
@@ -43,7 +46,21 @@ pub(super) fn start(plan: Plan, delimiter: u8) -> (CsvEncoder, Frame) {
     let is_unchanged = plan.columns.len() == input_width
         && plan.columns.iter().all(|planned| planned.column.content != Content::Foreign);
     let table = table.map(|(table, delimiter)| (table.clone(), delimiter));
+    let mut tail = Vec::new();
+    for Planned { column, supplier } in plan.columns.iter().rev() {
+        match *supplier {
+            Supplier::Input(index)
+                if column.content == Content::Other
+                    && column.spread.is_none()
+                    && tail.first().is_none_or(|&next| index < next) =>
+            {
+                tail.insert(0, index)
+            }
+            _ => break,
+        }
+    }
     let encoder = CsvEncoder {
+        tail,
         delimiter: table.as_ref().map_or(delimiter, |&(_, delimiter)| delimiter),
         has_crlf: table.as_ref().is_some_and(|(table, _)| table.has_crlf),
         can_copy: plan.kept_whole().is_some()
@@ -134,9 +151,12 @@ impl Encoder for CsvEncoder {
                 continue;
             }
             let start = csv.bytes.len();
-            for planned in &columns[columns.len() - left.unwrap_or(columns.len())..] {
+            let width = if self.tail.is_empty() { None } else { batch.row(position).width() };
+            let lacking = width.map_or(0, |width| self.tail.len() - self.tail.partition_point(|&column| column < width));
+            for planned in &columns[columns.len() - left.unwrap_or(columns.len())..columns.len() - lacking] {
                 push(&mut csv, planned, batch.value(position, planned, &self.plan, &mut scratch));
             }
+            csv.bytes.resize(csv.bytes.len() + lacking, self.delimiter);
             // An empty line would be no row.
             if left.is_none() && csv.bytes.len() == start + 1 {
                 csv.bytes.pop();

@@ -81,6 +81,7 @@ fn no_row_vanishes() {
         ("id,puzzle,source\n0,,sudoku\n1,P0,sudoku\n", "!2 P0"),
         ("0,,sudoku\n1,P0,sudoku\n2,P1,sudoku\n", "!1 P0 P1"),
         ("hard,,\neasy,P0,S0\neasy,P1,S1\n", "!1 P0+S0 P1+S1"),
+        ("sep=,\nP0,S0\n", "P0+S0"),
         ("..3.2.6..9..3\nP0\nP1\n", "!1 P0 P1"),
         ("level,puzzle,solution\neasy,P0,S0\nhard,,\nhard\neasy,P1,S1\n", "P0+S0 !3 !4 P1+S1"),
         ("id,puzzle,note\n0,P0,a\n1,P1,b2,P2,c\n3,P3,d\n", "P0 !3 P3"),
