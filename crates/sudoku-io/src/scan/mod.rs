@@ -33,6 +33,9 @@ use crate::text::{after_comment_mark, line_at};
 /// More empty lines and rules than this end a grid.
 const LONGEST_GAP: usize = 8;
 
+/// A stack of so many rows is ended where that changes nothing, so that it stays in the cache.
+const TALL_STACK: usize = 256;
+
 /// A grid in some text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Located {
@@ -98,6 +101,12 @@ fn scan_lines<S: Simd>(
         let ends_after = |length: usize| matches!(rest.get(length), Some(b'\n' | b'\r'));
         let past = |length: usize| length + 1 + usize::from(rest[length..].starts_with(b"\r\n"));
         if let Some((digits, length)) = quick::short_row(simd, rest) {
+            if scanner.gap != 0
+                && scanner.layers.len() >= TALL_STACK
+                && scanner.ends_in_whole_grids()
+            {
+                scanner.end_stack(&mut visit);
+            }
             scanner.add_layer(Some(Row::plain(digits)), start..start + length, number);
             start += past(length);
         } else if ends_after(0) {
@@ -179,6 +188,18 @@ impl Scanner<'_> {
         self.has_bare_rows |= row.is_some_and(|row| row.is_bare);
         self.layers.push(Layer { row, gap_before: self.gap, span, line });
         (self.gap, self.gap_lines) = (0, 0);
+    }
+
+    /// Whether the last two nines of rows each stand between gaps like the present one, and have
+    /// only narrower ones inside.
+    fn ends_in_whole_grids(&self) -> bool {
+        let is_whole = |nine: &[Layer]| {
+            let is_inside = |layer: &Layer| layer.gap_before % RULE < self.gap % RULE;
+            nine[0].gap_before == self.gap
+                && nine[1..].iter().all(is_inside)
+                && nine.iter().all(|layer| layer.row.is_some())
+        };
+        !self.has_bare_rows && self.layers.rchunks_exact(9).take(2).all(is_whole)
     }
 
     fn widen_gap(&mut self, line: Gap, visit: &mut impl FnMut(Found)) {
