@@ -3,6 +3,7 @@
 mod attribute;
 mod augment;
 mod check;
+mod custom;
 mod dedupe;
 mod explain;
 mod generate;

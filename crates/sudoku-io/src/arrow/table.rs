@@ -72,6 +72,12 @@ impl Table {
         })
     }
 
+    /// Makes a row with no answer no success, as [`ReadOptions::answers`] does.
+    pub fn needing_answers(mut self) -> Self {
+        Arc::make_mut(&mut self.origin).layout.needs_answers = true;
+        self
+    }
+
     fn with_layout(
         name: &str,
         schema: &SchemaRef,

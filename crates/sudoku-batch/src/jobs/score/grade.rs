@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use sudoku_core::{Cell, Clash, Engine, Grid, Outcome};
+use sudoku_core::{Cell, Clash, Engine, Grid, Outcome, Status};
 use sudoku_io::Answer;
 
 use crate::judge::{Judgement, Verdict};
@@ -47,6 +47,11 @@ impl Grade {
             _ => 0,
         };
         Some(Self { verdict, right_cells, blank_cells })
+    }
+
+    /// A row's `verdict`, which is `unscored` if it has no grade.
+    pub fn verdict_name(grade: Option<Self>) -> &'static str {
+        grade.map_or("unscored", |grade| grade.verdict.name())
     }
 }
 
@@ -122,6 +127,20 @@ impl Reason {
             answer.clash().map(Self::BreaksRule)
         } else {
             Some(Self::ChangesGiven(changed))
+        }
+    }
+
+    /// A row's `reason`: why its answer is wrong or, by its puzzle's `status`, why it has no grade.
+    pub fn describe(
+        grade: Option<Grade>,
+        status: Status,
+        puzzle: Option<&Grid>,
+        answer: Option<&Grid>,
+    ) -> Option<String> {
+        match grade.map(|grade| grade.verdict) {
+            None => Some(format!("the puzzle is {status}")),
+            Some(Verdict::Wrong) => Some(Self::new(puzzle?, answer?)?.to_string()),
+            Some(_) => None,
         }
     }
 

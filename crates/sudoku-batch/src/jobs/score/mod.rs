@@ -20,7 +20,6 @@ use self::predictions::Predictions;
 use super::Attribute;
 use super::attribute::easiest_first;
 use crate::error::{Error, Result};
-use crate::judge::Verdict;
 use crate::pipeline::{Pipeline, Stream, Task};
 use crate::summary::Report;
 
@@ -93,16 +92,13 @@ impl Part {
         let grid_read = |row: usize| {
             if let Answer::Grid(grid) = answering[row].answer() { Some(grid) } else { None }
         };
-        let reason = |row: usize| match grades[row].map(|grade| grade.verdict) {
-            None => Some(format!("the puzzle is {}", task.judge.judgements[row].status)),
-            Some(Verdict::Wrong) => {
-                Some(Reason::new(task.rows.get(row).grid()?, grid_read(row)?)?.to_string())
-            }
-            Some(_) => None,
+        let reason = |row: usize| {
+            let (status, puzzle) = (task.judge.judgements[row].status, task.rows.get(row).grid());
+            Reason::describe(grades[row], status, puzzle, grid_read(row))
         };
         let reasons: Vec<_> = (0..grades.len()).map(reason).collect();
         let added: [Added; 6] = [
-            &|row| Value::from(grades[row].map_or("unscored", |grade| grade.verdict.name())),
+            &|row| Value::from(Grade::verdict_name(grades[row])),
             &|row| Value::from(reasons[row].as_deref()),
             &|row| Value::from(grades[row].map(|grade| u64::from(grade.right_cells))),
             &|row| Value::from(grades[row].map(|grade| u64::from(grade.blank_cells))),
