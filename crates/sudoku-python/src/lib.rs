@@ -1,31 +1,38 @@
-//! `sudoku_batch._native`: moves puzzles between Python's containers and the Rust crates.
+//! `sudoku_batch._native`: moves containers in and out of the `sudoku-batch` library.
 //!
-//! Grids go back as rows of an `(n, 81)` byte array, which the Python half wraps in the kind of
-//! container that came in. `_native.pyi` has the signatures.
+//! Every container becomes a [`column::Column`] of Arrow arrays, and so does every result. The Python
+//! half wraps those in the kind of container that came in. `_native.pyi` has the signatures.
 
-mod arrow;
-mod datasets;
-mod parallel;
-mod source;
-mod transform;
+mod buffers;
+mod column;
+mod convert;
+mod dataset;
+mod few;
+mod grids;
+mod in_place;
+mod jobs;
+mod lists;
+mod output;
+mod runner;
 
 use pyo3::prelude::*;
 
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::arrow::ArrowStrings;
+    use crate::column::Column;
     #[pymodule_export]
-    use crate::datasets::{generate, read};
+    use crate::dataset::Dataset;
     #[pymodule_export]
-    use crate::source::to_strings;
+    use crate::few::{has_grid, score_one, solve_few, solve_one};
     #[pymodule_export]
-    use crate::transform::{augment, canonical, solve};
-
-    #[pyo3::pyfunction]
-    fn status_names() -> [&'static str; 7] {
-        sudoku_core::Status::ALL.map(sudoku_core::Status::name)
-    }
+    use crate::grids::grids_like;
+    #[pymodule_export]
+    use crate::in_place::{augment, canonical, solve};
+    #[pymodule_export]
+    use crate::jobs::{check, dedupe, explain, generate, minimize, rate, score, search, select};
+    #[pymodule_export]
+    use crate::output::Output;
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

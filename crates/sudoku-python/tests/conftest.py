@@ -1,19 +1,17 @@
 import csv
 import io
 import subprocess
-from pathlib import Path
 
 import pytest
-
-ROOT = Path(__file__).parents[3]
+from samples import ROOT
 
 
 @pytest.fixture(scope="module")
 def command_line():
-    """Runs `sudoku-batch` and returns its output by column."""
+    """Runs the wheel's `sudoku-batch` and returns its output by column."""
 
     def run(*arguments):
-        command = ["cargo", "run", "--quiet", "--bin", "sudoku-batch", "--", *map(str, arguments)]
+        command = ["sudoku-batch", *map(str, arguments)]
         ran = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
         assert ran.returncode in (0, 1), ran.stderr
         header, *rows = csv.reader(io.StringIO(ran.stdout))

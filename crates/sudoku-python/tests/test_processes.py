@@ -1,63 +1,67 @@
 import multiprocessing
 import os
 import signal
+import subprocess
 import sys
 import threading
-from pathlib import Path
 
-import pandas as pd
 import pytest
-from dask.distributed import Client, LocalCluster
+from samples import stored
 
 import sudoku_batch
 
-HARD = Path(__file__).parents[3] / "datasets" / "hard.csv"
+HARD = stored("hard", 1000)[0]
+EMPTY = "." * 81
 
 
-def count_solved(puzzles):
+def work_on_threads(path):
+    sudoku_batch.write(HARD * 4, path, threads=2)
+    puzzles = sudoku_batch.read(path, threads=2)["puzzle"]
     return sudoku_batch.solve(puzzles, threads=2).status.count("solved")
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_works_in_a_forked_child_after_use_in_the_parent():
-    puzzles = sudoku_batch.read(HARD)["puzzle"] * 4
-    assert count_solved(puzzles) == len(puzzles)
+def test_works_in_a_forked_child_after_use_in_the_parent(tmp_path):
+    paths = [tmp_path / "hard.csv.gz", tmp_path / "hard.parquet"]
+    assert [work_on_threads(path) for path in paths] == [4 * len(HARD)] * 2
     with multiprocessing.get_context("fork").Pool(2) as pool:
-        assert pool.map_async(count_solved, [puzzles] * 2).get(120) == [len(puzzles)] * 2
+        assert pool.map_async(work_on_threads, paths).get(120) == [4 * len(HARD)] * 2
 
 
-@pytest.mark.parametrize(
-    "endless",
-    [
-        lambda: sudoku_batch.solve(sudoku_batch.read(HARD)["puzzle"] * 1000, backend="reference"),
-        lambda: sudoku_batch.generate(100, min_guesses=100_000, patience=3600),
-    ],
-)
-def test_another_thread_can_run_meanwhile_and_press_ctrl_c(endless):
+ENDLESS = {
+    "solve": lambda **threads: sudoku_batch.solve(HARD * 1000, backend="reference", **threads),
+    "count": lambda **threads: sudoku_batch.solve(EMPTY, count="all", **threads),
+    "list": lambda **threads: sudoku_batch.list_solutions(EMPTY, "all", **threads),
+    "rate": lambda **threads: sudoku_batch.rate(HARD * 1000, **threads),
+    "generate": lambda **threads: sudoku_batch.generate(
+        100, min_guesses=100_000, patience=3600, **threads
+    ),
+}
+
+
+@pytest.mark.parametrize("endless", ENDLESS.values(), ids=ENDLESS)
+@pytest.mark.parametrize("threads", [1, 2])
+def test_another_thread_can_run_meanwhile_and_press_ctrl_c(endless, threads):
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
-        threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
-        endless()
+        threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+        endless(threads=threads)
     signal.signal(signal.SIGINT, previous)
 
 
-@pytest.mark.parametrize("suffix", ["csv", "parquet"])
-def test_the_dask_example_gets_the_rows_of_the_command_line(
-    suffix, command_line, mixed_csv, tmp_path, monkeypatch
-):
-    monkeypatch.setattr(sys, "path", [str(Path(__file__).parents[1] / "examples"), *sys.path])
-    from solve_with_dask import solve_folder
+def test_the_interpreter_can_end_while_a_daemon_thread_works():
+    program = """
+import sys, threading, time, sudoku_batch
 
-    rows = pd.read_csv(mixed_csv, dtype=str)
-    (tmp_path / "in").mkdir()
-    for part in range(4):
-        write = getattr(rows[300 * part : 300 * (part + 1)], f"to_{suffix}")
-        write(tmp_path / "in" / f"{part}.{suffix}", index=False)
-    cluster = LocalCluster(
-        n_workers=2, threads_per_worker=1, processes=True, host="127.0.0.1", dashboard_address=None
-    )
-    with cluster, Client(cluster) as client:
-        assert len(set(client.run(os.getpid).values()) - {os.getpid()}) == 2
-        solve_folder(tmp_path / "in", tmp_path / "out")
-    solved = pd.read_parquet(tmp_path / "out").fillna("")
-    assert solved.to_dict("list") == command_line("solve", mixed_csv)
+class SlowToEnd:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)
+
+sys.modules["slow"] = SlowToEnd()
+for threads in [1, 2]:
+    options = {"count": "all", "threads": threads}
+    threading.Thread(None, sudoku_batch.solve, None, ["." * 81], options, daemon=True).start()
+time.sleep(0.2)
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120)
+    assert (ended.returncode, ended.stderr) == (0, b"")
