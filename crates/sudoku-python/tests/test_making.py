@@ -1,5 +1,3 @@
-from itertools import islice
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -63,10 +61,10 @@ def test_minimize_keeps_the_solution_and_leaves_no_clue_to_spare():
     minimal = made["puzzle"][0]
     assert made["puzzle"][1:] == [SEVERAL, "oops"]
     assert made["removed"] == [minimal.count(".") - PUZZLE.count("."), None, None]
-    assert list(solutions_of(minimal)) == [SOLUTION]
-    for cell in (cell for cell in range(81) if minimal[cell] != "."):
-        assert minimal[cell] == PUZZLE[cell]
-        assert len(list(islice(solutions_of(minimal[:cell] + "." + minimal[cell + 1 :]), 2))) == 2
+    assert all(cell in (".", given) for cell, given in zip(minimal, PUZZLE, strict=True))
+    fewer = [minimal[:at] + "." + minimal[at + 1 :] for at in range(81) if minimal[at] != "."]
+    statuses = sudoku_batch.solve([minimal, *fewer], backend="reference").status
+    assert statuses == ["solved"] + ["multiple"] * len(fewer)
     assert np.array_equal(sudoku_batch.minimize(digits(PUZZLE), seed=1)["puzzle"], digits(minimal))
 
 

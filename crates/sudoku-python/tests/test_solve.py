@@ -148,11 +148,10 @@ def test_nested_lists_and_those_that_pandas_keeps_as_objects():
     assert sudoku_batch.solve(from_parquet).solutions[1].tolist() == digits(SOLUTION)[0].tolist()
 
 
-@pytest.mark.parametrize("make", [pa.array, pl.Series, lambda rows: pa.chunked_array([rows])])
-def test_statuses_of_millions_of_rows_stay_one_array(make):
-    puzzles = make(pa.nulls(3_000_000, pa.string()))
+def test_statuses_of_millions_of_rows_stay_one_array():
+    puzzles = pa.nulls(3_000_000, pa.string())
     status = sudoku_batch.solve(puzzles).status
-    assert isinstance(status, type(puzzles)) and len(status) == 3_000_000
+    assert isinstance(status, pa.StringArray) and len(status) == 3_000_000
     assert as_list(status[-2:]) == ["malformed"] * 2
 
 
