@@ -33,7 +33,7 @@ impl<'a> Value<'a> {
             Self::Json(json) => decode(json),
             Self::Grid(grid) => grid.to_ascii(b'.').to_vec().into(),
             Self::Integer(number) => number.to_string().into_bytes().into(),
-            Self::Float(number) => format!("{number:?}").into_bytes().into(),
+            Self::Float(number) => ryu::Buffer::new().format(number).as_bytes().to_vec().into(),
         }
     }
 }

@@ -19,7 +19,7 @@ const HEAD: &str = r#"<!DOCTYPE html>
 
 /// The lines of every grid, whose cells are 10 units wide.
 const LINES: &str = r#"<svg class="lines" aria-hidden="true"><g id="lines" fill="none" stroke="black">
-<path stroke-width=".15" d="M10 0v90M20 0v90M40 0v90M50 0v90M70 0v90M80 0v90M0 10h90M0 20h90M0 40h90M0 50h90M0 70h90M0 80h90"/>
+<path stroke="gray" stroke-width=".2" d="M10 0v90M20 0v90M40 0v90M50 0v90M70 0v90M80 0v90M0 10h90M0 20h90M0 40h90M0 50h90M0 70h90M0 80h90"/>
 <path stroke-width=".7" d="M30 0v90M60 0v90M0 30h90M0 60h90M0 0h90v90h-90z"/>
 </g></svg>"#;
 
