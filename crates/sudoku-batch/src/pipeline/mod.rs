@@ -48,6 +48,8 @@ pub struct Counted<'a> {
     pub line: u64,
     /// The solutions so far.
     pub solutions: u64,
+    /// Rows are being written: this is a list, or the end of a count.
+    pub is_writing: bool,
 }
 
 /// How jobs are run: on which engine and how many threads, and who hears of them. Its methods are

@@ -50,13 +50,15 @@ fn a_long_list_is_the_same_on_any_threads_and_stops_at_its_limit() {
 
 #[test]
 fn a_long_count_is_exact_and_stops_at_its_limit() {
+    // This visits each solution, which `--count all` does not.
     let all = count_solutions(&grid(OPEN), u64::MAX).solutions().to_string();
-    let rows = format!("{PUZZLE}\n{OPEN}\n{PUZZLE}\n");
+    let looser = format!("{:.<81}", &OPEN[..54]);
+    let rows = format!("{looser}\n{PUZZLE}\n{OPEN}\n{looser}\n");
     for threads in [1, 3] {
         let ran = pipe(&format!("solve --count all -j {threads}"), &rows);
-        assert_eq!(ran.column("count"), ["1", &all, "1"]);
+        assert_eq!(ran.column("count"), ["8679612", "1", &all, "8679612"]);
     }
-    for limit in ["10000", "10001", "1500001"] {
+    for limit in ["10000", "10001", "5000001"] {
         assert_eq!(
             pipe(&format!("solve --count {limit}"), &".".repeat(81)).column("count"),
             [limit]

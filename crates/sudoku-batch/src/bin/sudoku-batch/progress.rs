@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use sudoku_batch::Counted;
 
 use crate::format::{Count, rate};
@@ -12,6 +12,8 @@ use crate::signals::{say_nothing_on_signal, say_on_signal};
 pub struct Progress {
     bar: ProgressBar,
     is_counting: AtomicBool,
+    /// It is hidden for the sake of rows on the terminal, and appears only while a count holds them up.
+    is_between_rows: bool,
 }
 
 impl Progress {
@@ -22,7 +24,16 @@ impl Progress {
             set_length(&bar, length);
             bar.enable_steady_tick(Duration::from_millis(100));
         }
-        Self { bar: bar.with_finish(ProgressFinish::AndClear), is_counting: false.into() }
+        Self {
+            bar: bar.with_finish(ProgressFinish::AndClear),
+            is_counting: false.into(),
+            is_between_rows: false,
+        }
+    }
+
+    /// For rows that go to the terminal, where they show the progress and a bar would garble them.
+    pub fn between_rows() -> Self {
+        Self { is_between_rows: true, ..Self::new(false, None) }
     }
 
     pub fn show_rows(&self, done: sudoku_batch::Progress) {
@@ -39,13 +50,20 @@ impl Progress {
     }
 
     /// Shows how far a long count has come, and has Ctrl-C say so too.
-    pub fn show_count(&self, Counted { file, line, solutions }: Counted) {
+    pub fn show_count(&self, Counted { file, line, solutions, is_writing }: Counted) {
         let so_far = format!("{file}:{line}: at least {} solutions", Count(solutions));
         let last_words = format!("{so_far}; stopped before the end");
         // Signals were set up with the output, so this cannot fail.
         _ = say_on_signal(|| last_words);
         self.is_counting.store(true, Relaxed);
-        if self.bar.length().is_some() && !self.bar.is_hidden() {
+        if self.is_between_rows && is_writing {
+            self.bar.finish_and_clear();
+            self.bar.set_draw_target(ProgressDrawTarget::hidden());
+        } else if self.is_between_rows && self.bar.is_hidden() {
+            self.bar.reset();
+            set_length(&self.bar, None);
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        } else if self.bar.length().is_some() && !self.bar.is_hidden() {
             set_length(&self.bar, None);
         }
         self.show(0, || so_far);

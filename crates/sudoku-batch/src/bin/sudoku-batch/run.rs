@@ -28,7 +28,7 @@ pub struct Run<'a> {
     engine: Engine,
     started: Instant,
     report: Option<Output>,
-    wants_progress: bool,
+    has_rows_on_terminal: bool,
     /// What the summary says of the input.
     remarks: Vec<String>,
     input_name: String,
@@ -53,7 +53,7 @@ impl<'a> Run<'a> {
             engine: Engine::new(args.backend)?,
             started: Instant::now(),
             report: None,
-            wants_progress: !args.quiet,
+            has_rows_on_terminal: false,
             remarks: Vec::new(),
             input_name: String::new(),
             declared_rows: None,
@@ -130,8 +130,7 @@ impl<'a> Run<'a> {
 
     fn open_writer(&mut self, path: Option<&Path>, options: &WriteOptions) -> Result<Writer> {
         let mut writer = self.files.write_rows(path, options)?;
-        // On a terminal the rows show the progress, and a bar would garble them.
-        self.wants_progress &= !writer.output().is_terminal();
+        self.has_rows_on_terminal |= writer.output().is_terminal();
         Ok(writer)
     }
 
@@ -152,7 +151,10 @@ impl<'a> Run<'a> {
         most: u64,
         list: impl Fn(&[Problem], String) + Sync + 'b,
     ) -> Pipeline<'b> {
-        let progress = Arc::new(Progress::new(self.wants_progress, None));
+        let progress = Arc::new(match self.has_rows_on_terminal && !self.args.quiet {
+            true => Progress::between_rows(),
+            false => Progress::new(!self.args.quiet, None),
+        });
         let (bar, listed) = (progress.clone(), self.problems_listed.clone());
         let counter = progress.clone();
         let list = move |problems: &[Problem]| {

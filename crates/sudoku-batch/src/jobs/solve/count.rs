@@ -1,59 +1,79 @@
 //! Counts one puzzle's solutions on every core.
 
-use std::ops::ControlFlow;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use rayon::{Scope, ThreadPoolBuilder};
 use sudoku_core::{Engine, Grid, Search};
 
 use crate::error::{Error, Result};
 use crate::pipeline::Pipeline;
-use crate::pipeline::ordered::{self, lock};
 
-/// A search that takes more slices than this is worth dividing.
+/// A search that takes more slices than this is worth sharing.
 const FEW_SLICES: usize = 8;
-/// Parts vary widely in size, so it takes many for the threads to end together.
-const PARTS_PER_THREAD: usize = 32;
+
+/// A count that is under way.
+pub(super) struct Begun {
+    search: Search,
+    count: u64,
+}
 
 /// The number of solutions up to `limit`, if one thread has it within a moment.
-pub(super) fn count_briefly(engine: &mut Engine, puzzle: &Grid, limit: u64) -> Option<u64> {
+pub(super) fn count_briefly(engine: &mut Engine, puzzle: &Grid, limit: u64) -> Result<u64, Begun> {
     let (mut search, mut count) = (Search::new(puzzle), 0);
-    (0..FEW_SLICES).find_map(|_| {
+    for _ in 0..FEW_SLICES {
         count += search.count(engine);
-        (search.is_finished() || count >= limit).then_some(count.min(limit))
-    })
+        if search.is_finished() || count >= limit {
+            return Ok(count.min(limit));
+        }
+    }
+    Err(Begun { search, count })
+}
+
+struct Shared<'a> {
+    pipeline: &'a Pipeline<'a>,
+    limit: u64,
+    total: AtomicU64,
+    is_cancelled: AtomicBool,
+    show: &'a (dyn Fn(u64) + Sync),
+}
+
+impl Shared<'_> {
+    /// Does a slice of `search`, and offers each branch that is left to the other threads.
+    ///
+    /// Dividing it only where it branches by itself adds no work. Parts that are cut beforehand take
+    /// several times as long in all.
+    fn count<'scope>(&'scope self, mut search: Search, scope: &Scope<'scope>) {
+        if self.total.load(Relaxed) >= self.limit {
+            return;
+        }
+        if self.pipeline.is_cancelled() {
+            return self.is_cancelled.store(true, Relaxed);
+        }
+        let mut engine = self.pipeline.engine();
+        let more = search.count(&mut engine);
+        (self.show)((self.total.fetch_add(more, Relaxed) + more).min(self.limit));
+        // A thread takes its own newest task first, so the search stays depth-first and small.
+        for branch in search.split(&mut engine, 1).into_iter().rev() {
+            scope.spawn(|scope| self.count(branch, scope));
+        }
+    }
 }
 
 impl Pipeline<'_> {
     /// The number of solutions up to `limit`. `show` is told the number so far, from any thread.
-    pub(super) fn count_on_all_threads(
+    pub(super) fn finish_count(
         &self,
-        puzzle: &Grid,
+        Begun { search, count }: Begun,
         limit: u64,
-        show: impl Fn(u64) + Sync,
+        show: &(dyn Fn(u64) + Sync),
     ) -> Result<u64> {
-        let (threads, total) = (self.threads(), AtomicU64::new(0));
-        let wanted = if threads > 1 { PARTS_PER_THREAD * threads } else { 1 };
-        let parts = Search::new(puzzle).split(&mut self.engine(), wanted);
-        let (window, parts) = (parts.len() + threads, Mutex::new((0..).zip(parts)));
-        let count_part = |engine: &mut Engine, mut part: Search| {
-            while !part.is_finished() && total.load(Relaxed) < limit {
-                if self.is_cancelled() {
-                    return Err(Error::Cancelled);
-                }
-                let more = part.count(engine);
-                show((total.fetch_add(more, Relaxed) + more).min(limit));
-            }
-            Ok(())
-        };
-        let new_worker = || {
-            let (mut engine, parts) = (self.engine(), &parts);
-            move |_: &mut ()| {
-                let (number, part) = lock(parts).next()?;
-                Some((number, count_part(&mut engine, part)))
-            }
-        };
-        ordered::run(threads, window, new_worker, |_| Ok(ControlFlow::Continue(())))?;
-        Ok(total.load(Relaxed).min(limit))
+        let shared =
+            Shared { pipeline: self, limit, total: count.into(), is_cancelled: false.into(), show };
+        let pool = ThreadPoolBuilder::new().num_threads(self.threads()).build()?;
+        pool.scope(|scope| shared.count(search, scope));
+        match shared.is_cancelled.into_inner() {
+            true => Err(Error::Cancelled),
+            false => Ok(shared.total.into_inner().min(limit)),
+        }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use sudoku_core::{Backend, Engine, Grid, Outcome, Search, Status};
 use sudoku_io::{Batch, Dataset, Destination, Picks, Piece, Rows};
 
-use super::count::count_briefly;
+use super::count::{Begun, count_briefly};
 use super::{Line, SolveOptions};
 use crate::error::{Error, Result};
 use crate::pipeline::ordered::{self, lock};
@@ -71,6 +71,8 @@ impl Page {
 struct Cursor {
     /// The rows that are not yet on a page, the next one last.
     left: Vec<Finding>,
+    /// The long counts among them, likewise.
+    counts: Vec<Begun>,
     /// The search of the next one, if its list has begun, and the length of that so far.
     listing: Option<(Search, u64)>,
 }
@@ -141,7 +143,9 @@ impl Job<'_> {
             let count = match outcome.solutions() {
                 count if count < batch_limit || count == limit => Some(count),
                 _ if !(task.keep_going)() => return Err(Error::Cancelled),
-                _ => count_briefly(&mut task.judge.engine, &task.rows.puzzles()[index], limit),
+                _ => count_briefly(&mut task.judge.engine, &task.rows.puzzles()[index], limit)
+                    .map_err(|begun| cursor.counts.push(begun))
+                    .ok(),
             };
             cursor.left.push(Finding { index, outcome, status, count });
         }
@@ -149,18 +153,19 @@ impl Job<'_> {
         page.encode(task.rows, self.options, self.stream)
     }
 
-    fn show(&self, rows: &Rows, index: usize, solutions: u64) {
+    fn show(&self, rows: &Rows, index: usize, solutions: u64, is_writing: bool) {
         let (file, line) = (&rows.origin().name, rows.get(index).line());
-        self.pipeline.show_count(Counted { file, line, solutions });
+        self.pipeline.show_count(Counted { file, line, solutions, is_writing });
     }
 
     /// Writes all that is left of a task.
     fn finish(&self, rows: &Rows, cursor: &mut Cursor, output: &mut dyn Destination) -> Result<()> {
         while let Some(Finding { index, count, .. }) = cursor.left.last_mut() {
-            if count.is_none() {
-                let (puzzle, limit) = (&rows.puzzles()[*index], self.options.limit());
-                let show = |solutions| self.show(rows, *index, solutions);
-                *count = Some(self.pipeline.count_on_all_threads(puzzle, limit, show)?);
+            if let Some(begun) = cursor.counts.pop_if(|_| count.is_none()) {
+                let show = |solutions| self.show(rows, *index, solutions, false);
+                let solutions = self.pipeline.finish_count(begun, self.options.limit(), &show)?;
+                self.show(rows, *index, solutions, true);
+                *count = Some(solutions);
             }
             self.write_pages(rows, cursor, output)?;
         }
@@ -196,7 +201,7 @@ impl Job<'_> {
             if let Some((&at, &number)) = page.places.last().zip(page.numbers.last())
                 && number > 1
             {
-                self.show(rows, page.findings[at].index, number);
+                self.show(rows, page.findings[at].index, number, true);
             }
             Ok(ControlFlow::Continue(()))
         })

@@ -3,9 +3,9 @@
 use std::io::{self, Cursor, IsTerminal, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use sudoku_batch::Positions;
-use sudoku_io::{Dataset, Input, ReadOptions, Reader, Rows, excerpt, parse_grid};
+use sudoku_io::{Dataset, Fault, Input, ReadOptions, Reader, Rows, excerpt, parse_grid};
 use sudoku_rate::Position;
 
 use crate::args::InputArgs;
@@ -33,12 +33,18 @@ pub fn open(run: &mut Run, typed: Option<&str>, args: &InputArgs) -> Result<Open
     if let Some(text) = typed.or(as_name.filter(|text| text.parse::<Position>().is_ok())) {
         return Ok(Opened { dataset: open_typed(text)?, is_one_puzzle: true });
     }
-    match only {
+    let opened = match only {
         Some(path) if path == Path::new("-") || (path.exists() && !path.is_dir()) => {
             open_one(run, path, args)
         }
-        _ => Ok(Opened { dataset: Box::new(run.open_input(args)?), is_one_puzzle: false }),
-    }
+        _ => {
+            run.open_input(args).map(|all| Opened { dataset: Box::new(all), is_one_puzzle: false })
+        }
+    };
+    opened.map_err(|error| match error.to_string().contains(&Fault::Pencilmarks.to_string()) {
+        true => anyhow!("{error}, from one plain text file or standard input"),
+        false => error,
+    })
 }
 
 fn open_typed(text: &str) -> Result<Box<dyn Dataset>> {
