@@ -67,6 +67,14 @@ pub(crate) struct Found {
     pub follows_words: bool,
 }
 
+impl Found {
+    /// One that no other line bears on.
+    #[inline(always)]
+    fn alone(grid: Result<Grid, Fault>, span: Range<usize>, lines: Range<u64>) -> Self {
+        Self { grid, span, lines, is_commented: false, is_set_off: true, follows_words: true }
+    }
+}
+
 /// Where a scan ended.
 pub(crate) struct Scanned {
     pub lines: u64,
@@ -100,7 +108,12 @@ fn scan_lines<S: Simd>(
         let rest = &text[start..];
         let ends_after = |length: usize| matches!(rest.get(length), Some(b'\n' | b'\r'));
         let past = |length: usize| length + 1 + usize::from(rest[length..].starts_with(b"\r\n"));
-        if let Some((digits, length)) = quick::short_row(simd, rest) {
+        if scanner.layers.is_empty()
+            && let Some(stride) = quick::solid_grid(rest, &mut grid)
+        {
+            visit(Found::alone(Ok(grid), start..start + 8 * stride + 9, number..number + 9));
+            (start, number) = (start + 9 * stride, number + 8);
+        } else if let Some((digits, length)) = quick::short_row(simd, rest) {
             if scanner.gap != 0
                 && scanner.layers.len() >= TALL_STACK
                 && scanner.ends_in_whole_grids()
@@ -114,15 +127,7 @@ fn scan_lines<S: Simd>(
             start += past(0);
         } else if ends_after(81) && grid.set_from_plain(&rest[..81]) {
             scanner.end_stack(&mut visit);
-            let (span, lines) = (start..start + 81, number..number + 1);
-            visit(Found {
-                grid: Ok(grid),
-                span,
-                lines,
-                is_commented: false,
-                is_set_off: true,
-                follows_words: true,
-            });
+            visit(Found::alone(Ok(grid), start..start + 81, number..number + 1));
             start += past(81);
         } else if let Some((line, next)) = line_at(text, start, true) {
             scanner.read_line(start..start + line.len(), number, &mut visit);
@@ -170,14 +175,7 @@ impl Scanner<'_> {
                             && !before.iter().any(u8::is_ascii_alphanumeric)
                     });
                 for (grid, span) in self.reader.grids.drain(..) {
-                    visit(Found {
-                        grid,
-                        span,
-                        lines: number..number + 1,
-                        is_commented,
-                        is_set_off: true,
-                        follows_words: true,
-                    });
+                    visit(Found { is_commented, ..Found::alone(grid, span, number..number + 1) });
                 }
             }
         }

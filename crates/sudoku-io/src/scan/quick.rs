@@ -6,6 +6,26 @@ use sudoku_core::Grid;
 use super::cell::{digit_of, is_cell, is_letter};
 use crate::text::in_64s;
 
+/// Reads nine lines of nine digits and dots, if `text` starts with those and an empty line or a title
+/// follows them. Returns the length of each line, with its end.
+#[inline(always)]
+pub(super) fn solid_grid(text: &[u8], grid: &mut Grid) -> Option<usize> {
+    let window = text.first_chunk::<112>()?;
+    let stride = if window[9] == b'\r' { 11 } else { 10 };
+    let is_ended = matches!(window[9 * stride], b'\n' | b'\r' | b'A'..=b'W');
+    let has_line_ends = (1..=9).all(|row| {
+        window[row * stride - 1] == b'\n' && window[(row - 1) * stride + 9] == window[9]
+    });
+    if !is_ended || !has_line_ends {
+        return None;
+    }
+    let mut cells = [0; 96];
+    for row in 0..9 {
+        cells[9 * row..][..16].copy_from_slice(&window[row * stride..][..16]);
+    }
+    grid.set_from_plain(&cells[..81]).then_some(stride)
+}
+
 /// The cells and the length of the line that `text` starts with, if that is a short row of digits
 /// and dots, with nothing else but spaces and the bars between boxes.
 #[inline(always)]
@@ -25,12 +45,13 @@ pub(super) fn short_row<S: Simd>(simd: S, text: &[u8]) -> Option<([u8; 9], usize
     {
         return None;
     }
-    let mut digits = [0; 9];
-    for digit in &mut digits {
-        *digit = window[cells.trailing_zeros() as usize % 32].saturating_sub(b'0');
-        cells &= cells - 1;
+    // Gathered in a register, since bytes that are stored one by one stall the next wide load.
+    let mut digits = 0u128;
+    for place in 0..9 {
+        let digit = window[cells.trailing_zeros() as usize % 32].saturating_sub(b'0');
+        (digits, cells) = (digits | u128::from(digit) << (8 * place), cells & (cells - 1));
     }
-    Some((digits, length))
+    Some((*digits.to_le_bytes().first_chunk()?, length))
 }
 
 /// A list whose cells are each one digit or dot, with commas between all of them or none.
