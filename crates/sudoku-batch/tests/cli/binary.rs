@@ -37,6 +37,7 @@ fn arrays_named_alike_are_puzzles_and_their_answers() {
     sandbox.run("solve x_train.npy y_train.npy -o y_train.npy").exits(2);
     sandbox.run("solve y_train.npy").exits(2).says("named like answers");
     sandbox.run("solve y_train.npy --column 1").exits(0);
+    sandbox.run("score x_train.npy --predictions y_train.npy").exits(0).prints("100.0%");
 
     sandbox.run("solve short.csv -o y_train.npy").exits(0);
     sandbox.run("solve x_train.npy y_train.npy").exits(2).says("cannot be paired");

@@ -49,7 +49,8 @@ pub(crate) fn open_npy(
         let rows = first_rows(&opened.layout, sample)?;
         let are_full = !rows.is_empty()
             && rows.iter().filter_map(|row| row.grid()).all(|grid| grid.clues() == 81);
-        if are_full && role.is_some_and(|role| role.is_answers) && options.column.is_none() {
+        let is_wanted = options.column.is_some() || options.answers_only;
+        if are_full && role.is_some_and(|role| role.is_answers) && !is_wanted {
             let why = "this array has only full grids, and is named like answers; give the array of their puzzles \
                 with it, under a name that differs in that word, or solve these with --column 1";
             return Err(Cause::NoPuzzles(why.into()).into());

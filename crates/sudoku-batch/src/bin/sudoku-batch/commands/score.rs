@@ -63,6 +63,7 @@ impl Score {
         let options = ReadOptions {
             answers_only: true,
             answers: self.predictions_column,
+            plus_one: options.plus_one,
             ..ReadOptions::default()
         };
         let predictions =
