@@ -35,3 +35,8 @@ fn the_scoring_example_gives_its_score() {
 fn the_recipe_for_splits_leaves_no_overlap() {
     run_recipe("datasets.md");
 }
+
+#[test]
+fn the_examples_for_difficulty_run() {
+    run_recipe("difficulty.md");
+}
