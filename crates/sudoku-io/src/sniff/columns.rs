@@ -161,10 +161,11 @@ impl Chooser<'_> {
     fn refuse_variants(&self) -> Result<(), Cause> {
         for ((column, name), census) in self.columns.iter().zip(self.names).zip(self.censuses) {
             let has_values = census.grids() + census.damaged + census.long_values > 0;
-            let variant = name
-                .variant()
-                .filter(|_| has_values)
-                .or(census.variant.filter(|_| name.is_variant_label()));
+            // A `region` may be a place, unless it is a grid.
+            let plural =
+                || Name::new(&format!("{}s", column.name)).variant().filter(|_| census.grids() > 0);
+            let labelled = census.variant.filter(|_| name.is_variant_label());
+            let variant = name.variant().filter(|_| has_values).or_else(plural).or(labelled);
             if let Some(variant) = variant {
                 let fault = Fault::Variant(variant);
                 return Err(Cause::Unclear(format!(

@@ -22,7 +22,7 @@ use crate::dialect::{Delimiter, ReadOptions, SourceKind};
 use crate::error::{Cause, Stop};
 use crate::layout::Layout;
 use crate::parse::{Parser, completes};
-use crate::rows::{Notes, Origin, Rows};
+use crate::rows::{Answer, Notes, Origin, Rows};
 use crate::split::{Chunk, Cursor};
 use crate::text::count_line_ends;
 
@@ -141,15 +141,16 @@ fn trial(sniffed: &Sniffed, head: Chunk) -> (Rows, Option<Stop>) {
 
 /// Whether the puzzles' column has each puzzle's completion in the next row.
 fn alternates(sniffed: &Sniffed, head: Chunk) -> bool {
-    if sniffed.layout.has_answers() || sniffed.grids < 2 {
+    if sniffed.layout.has_only_answers || sniffed.grids < 2 {
         return false;
     }
     let (rows, _) = trial(sniffed, head);
-    let grids: Vec<_> = rows.iter().filter_map(|row| row.grid()).collect();
+    let unanswered = rows.iter().filter(|row| row.answer() == Answer::None);
+    let grids: Vec<_> = unanswered.filter_map(|row| row.grid()).collect();
     let is_pair = |pair: &&[&sudoku_core::Grid]| {
         [(0, 1), (1, 0)].iter().any(|&(puzzle, answer)| {
             pair[answer].clues() == 81 && completes(pair[answer], pair[puzzle])
         })
     };
-    4 * grids.windows(2).filter(is_pair).count() > grids.len()
+    4 * grids.windows(2).filter(is_pair).count() > rows.len()
 }

@@ -139,6 +139,8 @@ fn a_puzzle_and_the_grid_after_it_are_one_row() {
         ("Puzzle: P0\nSolution: S0\nPuzzle: P1\nSolution: S1\n", "P0+S0 P1+S1"),
         ("kind,grid\npuzzle,P0\nsolution,S0\npuzzle,P1\nsolution,S1\n", "P0+S0 P1+S1"),
         ("puzzle\nP0\nS0\nP1\nS1\n", "P0+S0 P1+S1"),
+        ("puzzle,solution\nP0\nS0\nP1\nS1\n", "P0+S0 P1+S1"),
+        ("P0\nP1\nSolutions\nS0\nS1\n", "~:4: the full grids from here on"),
         (r#"["P0", "S0", "P1", "S1"]"#, "P0+S0 P1+S1"),
         (
             "{\"text\": \"Puzzle: P0 Solution: S0\"}\n{\"text\": \"Puzzle: P1 Solution: S2\"}\n",
@@ -264,6 +266,7 @@ fn other_puzzles_are_refused_by_name() {
         ("1.3.5.7.9.B.D.F.\n".repeat(16), "16x16"),
         (filled(r#"[{"cages": [{"sum": 24, "cells": [0, 1, 2]}], "solution": "S0"}]"#), "killer"),
         (filled("puzzle,regions\nP0,S0\n"), "jigsaw"),
+        (filled("puzzle,region,solution\nP0,S1,S0\n"), "jigsaw"),
         (filled("variant,puzzle\nkiller,P0\n"), "killer"),
         ("123456789".repeat(81), "pencilmarks"),
         (
