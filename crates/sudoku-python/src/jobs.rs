@@ -32,7 +32,8 @@ struct Job<'py> {
     engine: Engine,
     threads: usize,
     max_problems: u64,
-    is_rating: bool,
+    /// The caller's thread could go for long without asking whether the job is cancelled.
+    needs_watching: bool,
 }
 
 #[derive(Serialize)]
@@ -50,7 +51,7 @@ impl<'py> Job<'py> {
             engine: Engine::default(),
             threads,
             max_problems: FEW_PROBLEMS,
-            is_rating: false,
+            needs_watching: false,
         }
     }
 
@@ -59,7 +60,7 @@ impl<'py> Job<'py> {
     }
 
     fn rating(py: Python<'py>, input: &Dataset, threads: Threads) -> Self {
-        Self { is_rating: true, ..Self::new(py, threads, input.length.unwrap_or(usize::MAX)) }
+        Self { needs_watching: true, ..Self::new(py, threads, input.length.unwrap_or(usize::MAX)) }
     }
 
     fn run<R: Serialize + Send>(
@@ -78,7 +79,7 @@ impl<'py> Job<'py> {
             let pipeline = Pipeline::new(self.engine, self.threads);
             job(&pipeline.cancel_when(is_cancelled).on_problems(most, note))
         };
-        let report = match self.threads > 1 || self.is_rating {
+        let report = match self.threads > 1 || self.needs_watching {
             true => runner::watching(self.py, work),
             false => runner::polling(self.py, work),
         }?;
@@ -114,7 +115,9 @@ pub fn search(
     let options = SolveOptions { count, list, guesses: count.is_some(), ..SolveOptions::default() };
     let most = count.or(list).and_then(|most| most.try_into().ok()).unwrap_or(usize::MAX);
     let work = input.length.unwrap_or(usize::MAX).saturating_mul(most);
-    Job { engine: convert::engine(backend)?, ..Job::new(py, threads, work / (4 * QUICK_ROWS)) }
+    let job = Job::new(py, threads, work / (4 * QUICK_ROWS));
+    // A long count runs on a pool of its own, while the caller's thread waits.
+    Job { engine: convert::engine(backend)?, needs_watching: most > 4 * QUICK_ROWS, ..job }
         .run(|pipeline| pipeline.solve(&*input.rows, &options, output))
 }
 
@@ -207,7 +210,7 @@ pub fn generate(
         patience: Duration::try_from_secs_f64(patience).map_err(value_error)?,
     };
     Job {
-        is_rating: options.ratings.is_some(),
+        needs_watching: options.ratings.is_some(),
         ..Job::new(py, threads, useful_threads.unwrap_or(usize::MAX))
     }
     .run(|pipeline| pipeline.generate(&options, output))
@@ -278,10 +281,10 @@ pub fn select(
         };
         Sample { size, seed, stratify }
     });
-    let is_rating = filter.ratings.is_some()
+    let needs_watching = filter.ratings.is_some()
         || !filter.difficulties.is_empty()
         || sample.as_ref().is_some_and(|sample| sample.stratify.is_some());
-    let job = if is_rating { Job::rating } else { Job::on };
+    let job = if needs_watching { Job::rating } else { Job::on };
     job(py, input, threads).run(|pipeline| {
         let options = SelectOptions { filter, sample, rest: rest.map(|to| to as _) };
         pipeline.select(&*input.rows, options, output)
