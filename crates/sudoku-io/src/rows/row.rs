@@ -161,7 +161,7 @@ impl<'a> Row<'a> {
             .map(move |(index, column)| (column, row.own_value(index)))
     }
 
-    /// The text of each of [`Layout::other_columns`].
+    /// The text of each of [`Layout::other_columns`](crate::Layout::other_columns).
     pub fn others(&self) -> impl Iterator<Item = Cow<'a, [u8]>> + use<'a> {
         let row = *self;
         self.rows.origin.others.iter().map(move |&column| row.value(column).text())
