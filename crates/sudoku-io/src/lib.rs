@@ -30,8 +30,11 @@
 #[cfg(feature = "arrow")]
 pub mod arrow;
 mod binary;
+mod dataset;
 mod dialect;
 mod error;
+mod folder;
+mod format;
 mod hints;
 mod input;
 mod layout;
@@ -40,14 +43,18 @@ mod parse;
 mod rows;
 pub mod scan;
 mod sniff;
+mod source;
 mod split;
 mod text;
 mod value;
 mod write;
+mod writer;
 
+pub use dataset::Dataset;
 pub use dialect::{Delimiter, Dialect, Pairing, ReadOptions, SourceKind, TableDialect};
 pub use error::{Cause, Error, MAX_COLUMNS, MAX_DOCUMENT_BYTES, MAX_JSON_DEPTH, MAX_RECORD_BYTES};
-pub use input::{Dataset, Input, Reader};
+pub use format::Format;
+pub use input::{Input, Reader};
 pub use layout::{Column, ColumnType, Content, Layout, NativeType, Spread};
 pub use rows::{Answer, Malformed, Notes, Origin, Row, Rows, TypedColumns};
 pub use scan::{Fault, parse_grid};
@@ -55,7 +62,7 @@ pub use sniff::{Census, choose_columns};
 pub use text::{excerpt, printable};
 pub use value::Value;
 pub use write::{
-    Added, Appraisal, Batch, CsvBuffer, Destination, Encoder, Format, MAX_BOOK_PUZZLES, Output,
-    Picks, Piece, Plan, Planned, Redraw, Scratch, Supplier, WriteOptions, Writer, can_redraw,
-    remove_unfinished_files,
+    Added, Appraisal, Batch, CsvBuffer, Destination, Encoder, MAX_BOOK_PUZZLES, Output, Picks,
+    Piece, Plan, Planned, Redraw, Scratch, Supplier, can_redraw, remove_unfinished_files,
 };
+pub use writer::{WriteOptions, Writer};

@@ -7,18 +7,19 @@ mod files;
 mod guard;
 #[cfg(feature = "arrow")]
 mod numpy;
-mod pairs;
 #[cfg(feature = "parquet")]
 mod parquet;
+mod paths;
 
 use std::fs::File;
 use std::io::Read;
 
-pub(crate) use self::pairs::{Paths, pair_arrays};
+pub(crate) use self::paths::{Paths, Role};
 use crate::dialect::ReadOptions;
 use crate::error::{Cause, Stop};
-use crate::input::Opened;
-use crate::write::{Format, Output, Plan, Started};
+use crate::format::Format;
+use crate::source::Opened;
+use crate::write::{Output, Plan, Started};
 
 /// [`recognise`] needs this much of a zip archive, and four bytes of anything else.
 pub(crate) const ZIP_START: usize = 30 + 256;

@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::container::{self, Stream, Unwrapped};
-use super::source::{Opened, Part, Source};
 use crate::binary::{self, Paths};
 use crate::dialect::ReadOptions;
 use crate::error::{Cause, MAX_DOCUMENT_BYTES, MAX_RECORD_BYTES, Stop};
@@ -14,6 +13,7 @@ use crate::parse::Parser;
 use crate::parse::document::to_json_lines;
 use crate::rows::{Notes, Rows};
 use crate::sniff::{Proposal, Sniffed, document_values, sniff, sniff_document};
+use crate::source::{Opened, Part, Source};
 use crate::split::{Chunk, Cursor};
 use crate::text::count_line_ends;
 

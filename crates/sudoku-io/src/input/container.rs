@@ -10,12 +10,12 @@ use flate2::CrcReader;
 use flate2::bufread::{DeflateDecoder, GzDecoder};
 use zip::{CompressionMethod, ZipArchive};
 
-use super::folder::is_passed_over;
 use crate::binary;
 use crate::error::Cause;
+use crate::folder::is_passed_over;
+use crate::format::Format;
 use crate::sniff::WORKBOOK;
 use crate::text::excerpt;
-use crate::write::Format;
 
 pub(crate) type Stream = Box<dyn Read + Send>;
 

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::blocks;
 use super::container::Stream;
-use super::source::Opened;
 use crate::binary::Paths;
 use crate::dialect::ReadOptions;
-use crate::error::{Cause, Stop};
+use crate::error::{Cause, Error, Stop};
 use crate::hints::widen_pipe;
+use crate::source::Opened;
 use crate::text::printable;
 
 /// Where some data is.
@@ -48,7 +48,7 @@ enum Place {
 
 impl InputFile {
     /// `input` is no folder.
-    pub fn new(input: Input, options: &ReadOptions) -> Result<Self, crate::error::Error> {
+    pub fn new(input: Input, options: &ReadOptions) -> Result<Self, Error> {
         let name = match &input {
             Input::Path(path) => printable(&path.to_string_lossy()),
             Input::Stdin => "<stdin>".into(),

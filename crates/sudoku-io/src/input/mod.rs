@@ -3,15 +3,9 @@
 mod blocks;
 mod container;
 mod file;
-mod folder;
+mod pairs;
 mod reader;
-mod source;
 mod union;
 
 pub use self::file::Input;
-#[cfg(feature = "arrow")]
-pub(crate) use self::folder::is_passed_over;
-pub use self::reader::{Dataset, Reader};
-pub(crate) use self::source::Opened;
-#[cfg(feature = "arrow")]
-pub(crate) use self::source::{Part, Source};
+pub use self::reader::Reader;

@@ -6,48 +6,20 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::file::{Input, InputFile};
-use super::source::{Part, Source};
-use super::{folder, union};
-use crate::binary::pair_arrays;
-use crate::dialect::ReadOptions;
+use super::pairs::pair_arrays;
+use super::union;
+use crate::dataset::Dataset;
+use crate::dialect::{Dialect, ReadOptions};
 use crate::error::{Cause, Error, Stop};
+use crate::folder;
 use crate::layout::Layout;
 use crate::rows::{Origin, Rows};
+use crate::source::{Part, Source};
 
 /// Small files are kept from their first reading until they take this much memory in all.
 const MOST_KEPT: usize = 16 << 20;
 /// A block of short rows under a wide header must not become more output than about this.
 const MOST_OUTPUT: usize = 64 << 20;
-
-/// Rows that any number of threads can take, a block at a time. A [`Reader`] is one, and so can be
-/// a table in memory.
-pub trait Dataset: Sync {
-    /// The name for messages, safe to print.
-    fn name(&self) -> &str;
-
-    /// The columns.
-    fn layout(&self) -> &Layout;
-
-    /// Fills `rows` with the next block, of about `size` bytes as text, or returns `None` at the end.
-    /// Blocks are numbered from 0 without gaps, and a failure has a number too.
-    fn read(&self, rows: &mut Rows, size: usize) -> Option<(u64, Result<(), Error>)>;
-
-    /// How many bytes have been read, and how many there are if that is known.
-    fn position(&self) -> (u64, Option<u64>);
-
-    /// Starts again from the first row.
-    fn rewind(&self);
-
-    /// Whether it is stored in one file or table.
-    fn is_one_piece(&self) -> bool {
-        true
-    }
-
-    /// Whether [`Dataset::position`] counts bytes of the kind that [`Dataset::read`] takes.
-    fn is_stored_as_text(&self) -> bool {
-        true
-    }
-}
 
 /// An open dataset in files.
 ///
@@ -136,10 +108,7 @@ impl Reader {
         let empty_row: usize =
             layout.columns.iter().map(|column| column.width() + column.name.len()).sum();
         let is_text = |origin: &Origin| {
-            !matches!(
-                origin.layout.dialect,
-                crate::dialect::Dialect::Typed(_) | crate::dialect::Dialect::JsonDocument
-            )
+            !matches!(origin.layout.dialect, Dialect::Typed(_) | Dialect::JsonDocument)
         };
         Ok(Self {
             name,

@@ -14,7 +14,7 @@ use crate::scan::parse_grid;
 use crate::text::past_line_end;
 use crate::value::Value;
 
-pub(super) struct CsvEncoder {
+pub(crate) struct CsvEncoder {
     plan: Plan,
     delimiter: u8,
     has_crlf: bool,
@@ -25,7 +25,7 @@ pub(super) struct CsvEncoder {
     tail: Vec<usize>,
 }
 
-pub(super) fn start(plan: Plan, delimiter: u8) -> (CsvEncoder, Frame) {
+pub(crate) fn start(plan: Plan, delimiter: u8) -> (CsvEncoder, Frame) {
     // Where commas are decimal marks, CSV has semicolons.
     let table = plan.kept.as_ref().and_then(|layout| match &layout.dialect {
         Dialect::Table(table) => match table.delimiter {

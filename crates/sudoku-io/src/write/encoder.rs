@@ -30,7 +30,7 @@ pub trait Encoder: Send + Sync {
     }
 }
 
-/// Where rows go: a [`Writer`](super::Writer), or a table in memory.
+/// Where rows go: a [`Writer`](crate::Writer), or a table in memory.
 pub trait Destination: Send {
     /// Begins an output with these columns.
     fn start(&mut self, plan: Plan) -> Result<Arc<dyn Encoder>, Error>;
@@ -51,7 +51,7 @@ pub(crate) trait Joiner: Send {
 
 /// Joins text, with something before it and after it.
 #[derive(Default)]
-pub(super) struct Frame {
+pub(crate) struct Frame {
     pub head: Vec<u8>,
     /// Each row starts with a separator of this length, which the first row must lose.
     pub separator_length: usize,

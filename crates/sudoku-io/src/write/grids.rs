@@ -13,7 +13,7 @@ use crate::scan::{answer_in, parse_grid, puzzle_in};
 use crate::text::printable;
 use crate::value::Value;
 
-pub(super) struct GridEncoder {
+pub(crate) struct GridEncoder {
     pub plan: Plan,
     /// The indices of the columns to write.
     pub columns: Vec<usize>,

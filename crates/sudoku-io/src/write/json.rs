@@ -12,7 +12,7 @@ use crate::layout::Layout;
 use crate::split::json::{push_on_one_line, push_string};
 use crate::value::Value;
 
-pub(super) struct JsonEncoder {
+pub(crate) struct JsonEncoder {
     plan: Plan,
     /// Each column's key, with a comma before it and a colon after.
     keys: Vec<Vec<u8>>,
@@ -21,7 +21,7 @@ pub(super) struct JsonEncoder {
     copied: Option<usize>,
 }
 
-pub(super) fn start(plan: Plan, is_array: bool) -> (JsonEncoder, Frame) {
+pub(crate) fn start(plan: Plan, is_array: bool) -> (JsonEncoder, Frame) {
     let key = |planned: &Planned| {
         let mut key = vec![b','];
         push_string(planned.column.name.as_bytes(), &mut key);

@@ -2,28 +2,23 @@
 //! name says how they are encoded.
 
 mod batch;
-mod book;
+pub(crate) mod book;
 mod compress;
-mod csv;
+pub(crate) mod csv;
 mod csv_buffer;
 mod encoder;
-mod format;
 mod grids;
-mod json;
+pub(crate) mod json;
 mod output;
 mod plan;
-mod writer;
 
 pub use self::batch::{Added, Batch, Picks, Redraw, Scratch, can_redraw};
 pub use self::book::{Appraisal, MAX_BOOK_PUZZLES};
 pub use self::csv_buffer::CsvBuffer;
-#[cfg(feature = "arrow")]
-pub(crate) use self::encoder::Joiner;
-pub(crate) use self::encoder::Started;
 pub use self::encoder::{Destination, Encoder, Piece};
-pub use self::format::Format;
+pub(crate) use self::encoder::{Frame, Joiner, Started};
+pub(crate) use self::grids::GridEncoder;
 pub use self::output::{Output, remove_unfinished_files};
 pub use self::plan::{Plan, Planned, Supplier};
-pub use self::writer::{WriteOptions, Writer};
 #[cfg(feature = "arrow")]
 pub(crate) use self::{grids::grid_in, json::push as push_json};

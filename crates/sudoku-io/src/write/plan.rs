@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::input::Dataset;
+use crate::dataset::Dataset;
 use crate::layout::{Column, ColumnType, Content, Layout};
 
 /// Where a column gets its values.

@@ -15,11 +15,12 @@ use super::array::StoredArray;
 use crate::arrow::{fill, find_layout, first_rows, sample_rows};
 use crate::binary::files::Stored;
 use crate::binary::guard::guarded;
-use crate::binary::pairs::{Paths, Role};
+use crate::binary::paths::{Paths, Role};
 use crate::dialect::ReadOptions;
 use crate::error::{Cause, MAX_COLUMNS, Stop};
-use crate::input::{Opened, Part, Source, is_passed_over};
+use crate::folder::is_passed_over;
 use crate::rows::Rows;
+use crate::source::{Opened, Part, Source};
 use crate::text::{excerpt, printable};
 
 const MOST_SAMPLE_BYTES: u64 = 64 << 20;

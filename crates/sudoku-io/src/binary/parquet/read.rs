@@ -19,8 +19,8 @@ use crate::binary::guard::{Failure, damaged, guarded};
 use crate::dialect::ReadOptions;
 use crate::error::{Cause, MAX_COLUMNS, Stop};
 use crate::hints::keep_freed_memory;
-use crate::input::{Opened, Part, Source};
 use crate::rows::Rows;
+use crate::source::{Opened, Part, Source};
 
 const BLOCK_BYTES: usize = 512 << 10;
 const MOST_BLOCK_ROWS: usize = 4096;

@@ -35,19 +35,19 @@ struct Entry {
     caption: String,
 }
 
-pub(super) struct BookEncoder {
+pub(crate) struct BookEncoder {
     plan: Plan,
     caption: Option<usize>,
     appraise: fn(&Grid) -> Appraisal,
 }
 
 /// Holds every entry, since the solutions come last and a book past the limit must not be begun.
-pub(super) struct Book {
+pub(crate) struct Book {
     title: String,
     entries: Vec<Entry>,
 }
 
-pub(super) fn start(
+pub(crate) fn start(
     plan: Plan,
     appraise: Option<fn(&Grid) -> Appraisal>,
     output: &Output,

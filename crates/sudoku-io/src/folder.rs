@@ -25,7 +25,7 @@ pub(crate) fn is_passed_over(name: &str) -> bool {
 }
 
 /// Adds the files under `folder` to `files`, in natural order. Returns how many were passed over.
-pub(super) fn list(folder: &Path, files: &mut Vec<PathBuf>) -> Result<u64, Error> {
+pub(crate) fn list(folder: &Path, files: &mut Vec<PathBuf>) -> Result<u64, Error> {
     let blame = |path: &Path, stop: Stop| stop.in_file(&printable(&path.to_string_lossy()));
     let (before, mut passed_over) = (files.len(), 0);
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by(|one, other| {

@@ -5,17 +5,15 @@ use std::sync::Arc;
 
 use sudoku_core::Grid;
 
-use super::book::{self, Appraisal};
-use super::encoder::{Destination, Encoder, Frame, Joiner, Piece, Started};
-use super::format::Format;
-use super::grids::GridEncoder;
-use super::output::Output;
-use super::plan::Plan;
-use super::{csv, json};
 use crate::binary;
 use crate::error::{Cause, Error, Stop};
+use crate::format::Format;
 use crate::layout::find_column;
 use crate::text::printable;
+use crate::write::book::{self, Appraisal};
+use crate::write::{
+    Destination, Encoder, Frame, GridEncoder, Joiner, Output, Piece, Plan, Started, csv, json,
+};
 
 /// Choices that overrule an output's name and the input's habits.
 #[derive(Clone, Debug, Default)]
