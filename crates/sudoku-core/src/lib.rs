@@ -34,9 +34,9 @@ pub mod reference;
 mod symmetry;
 
 pub use backend::{Backend, BackendError};
-pub use engine::{Engine, Search, Stopped, count_solutions, solve};
+pub use engine::{Engine, Search, count_solutions, solve};
 pub use geometry::Cell;
 pub use grid::{BLANKS, Clash, Grid, ParseError};
-pub use outcome::{Outcome, Status};
+pub use outcome::{Outcome, Status, Stopped};
 pub use random::{Rng, seeded_rng};
 pub use symmetry::Symmetry;

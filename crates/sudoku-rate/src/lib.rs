@@ -26,6 +26,7 @@
 #![forbid(unsafe_code)]
 
 mod board;
+mod candidate;
 mod chains;
 mod cpu;
 mod error;
@@ -37,8 +38,9 @@ mod step;
 mod technique;
 mod techniques;
 
+pub use candidate::Candidate;
 pub use error::{Error, Mistake};
-pub use explain::{Candidate, Moves, ParsePositionError, Pattern, Position, Step, Steps, explain};
+pub use explain::{Moves, ParsePositionError, Pattern, Position, Step, Steps, explain};
 pub use rater::{Rated, Rater, Verdict, rate};
 pub use rating::{Difficulty, ParseDifficultyError, ParseRatingError, Rating};
 pub use technique::Technique;

@@ -28,7 +28,7 @@ use self::node::Node;
 use self::transpose::LaneWord;
 use self::word::apart;
 use crate::backend::Kernel;
-use crate::{Backend, BackendError, Cell, Grid, Outcome, reference};
+use crate::{Backend, BackendError, Cell, Grid, Outcome, Stopped, reference};
 
 /// Up to this many puzzles, searching one by one beats paying for a batch's idle lanes.
 const FEW_PUZZLES: usize = 12;
@@ -45,11 +45,6 @@ pub fn solve(puzzle: &Grid) -> Outcome {
 pub fn count_solutions(puzzle: &Grid, limit: u64) -> Outcome {
     Engine::default().count(puzzle, limit)
 }
-
-/// The caller's `keep_going` returned false.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the search was stopped")]
-pub struct Stopped;
 
 /// A clue that a puzzle has lost. It narrows the search to the first *rival*: a solution with
 /// another digit in that cell. A puzzle that was unique with the clue is still so if it has none.

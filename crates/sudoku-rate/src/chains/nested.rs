@@ -1,5 +1,7 @@
 //! Plus and nested chains: when a branch has nothing left to follow, other techniques are tried
 //! on its working grid.
+//!
+//! Nesting is recursion: a [`Forcing`] search grows branches, and each of those may run another.
 
 use std::ops::Range;
 

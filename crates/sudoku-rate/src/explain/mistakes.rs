@@ -6,11 +6,11 @@
 
 use sudoku_core::Grid;
 
-use super::position::{Candidate, Position};
+use super::position::Position;
 use crate::board::{self, Cell, Cells, House, Layers, Marks, bits};
 use crate::chains::{Context, Stopped};
 use crate::error::unique_solution;
-use crate::{Error, Mistake};
+use crate::{Candidate, Error, Mistake};
 
 /// The solution of a position in which nothing is wrong.
 pub(super) fn solve(

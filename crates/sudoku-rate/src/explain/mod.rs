@@ -9,12 +9,12 @@ use std::fmt;
 
 use sudoku_core::{Cell, Grid};
 
-pub use self::position::{Candidate, ParsePositionError, Position};
+pub use self::position::{ParsePositionError, Position};
 use crate::board::Marks;
 use crate::chains::Stopped;
 use crate::solver::Solver;
 use crate::step::Move;
-use crate::{Error, Rater, Rating, Technique};
+use crate::{Candidate, Error, Rater, Rating, Technique};
 
 impl Rater {
     /// The steps that solve a [`Grid`] or a [`Position`]. The rater's maximum plays no part.

@@ -1,6 +1,6 @@
 //! The cells and candidates that justify a step.
 
-use super::Candidate;
+use crate::Candidate;
 use crate::board::{ALL_DIGITS, Cells, Layers, Marks};
 use crate::chains::proof;
 use crate::step::{Escape, Move, Pattern, Set};

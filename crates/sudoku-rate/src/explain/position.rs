@@ -7,21 +7,6 @@ use sudoku_core::{BLANKS, Cell, Grid};
 
 use crate::board::{self, ALL_DIGITS, Layers, bits};
 
-/// A digit in a cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Candidate {
-    /// The cell.
-    pub cell: Cell,
-    /// The digit, 1 to 9.
-    pub digit: u8,
-}
-
-impl From<board::Candidate> for Candidate {
-    fn from(candidate: board::Candidate) -> Self {
-        Self { cell: candidate.cell().public(), digit: candidate.digit() as u8 + 1 }
-    }
-}
-
 /// The digits placed so far, and the candidates of the other cells. It need not be right.
 ///
 /// It reads three forms of text:
