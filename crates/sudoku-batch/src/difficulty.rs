@@ -20,15 +20,14 @@ fn of_solved(puzzle: &Grid, solution: &Grid) -> Option<Difficulty> {
 
 /// The difficulty of a puzzle that has exactly one solution.
 pub(crate) fn of(puzzle: &Grid) -> Option<Difficulty> {
-    let outcome = sudoku_core::solve(puzzle);
-    of_solved(puzzle, outcome.solution().filter(|_| outcome.solutions() == 1)?)
+    of_solved(puzzle, sudoku_core::solve(puzzle).unique_solution()?)
 }
 
 /// A puzzle's solution and difficulty, for a book: see
 /// [`WriteOptions::appraise`](sudoku_io::WriteOptions::appraise).
 pub fn appraise(puzzle: &Grid) -> Appraisal {
     let outcome = sudoku_core::solve(puzzle);
-    let solution = outcome.solution().filter(|_| outcome.solutions() == 1).copied();
+    let solution = outcome.unique_solution().copied();
     let remark = match solution.and_then(|solution| of_solved(puzzle, &solution)) {
         Some(difficulty) => difficulty.name(),
         None if outcome.solutions() == 0 => "no solution",

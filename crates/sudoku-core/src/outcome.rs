@@ -28,6 +28,12 @@ impl Outcome {
         (self.solutions > 0).then_some(&self.first)
     }
 
+    /// The solution, if the search proved that there is no other.
+    #[inline]
+    pub fn unique_solution(&self) -> Option<&Grid> {
+        (self.solutions == 1 && !self.first_only).then_some(&self.first)
+    }
+
     /// The number of solutions, capped at the search's limit.
     #[inline]
     pub fn solutions(&self) -> u64 {
@@ -87,7 +93,7 @@ pub enum Status {
     Invalid,
     /// The row is not a puzzle.
     Malformed,
-    /// Exactly one solution, and the row's stored answer is not it.
+    /// The puzzle has a solution, and the row's stored answer is not one.
     Mismatch,
 }
 

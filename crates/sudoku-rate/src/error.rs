@@ -63,9 +63,9 @@ fn describe_suspects(suspects: &[Candidate]) -> String {
 
 /// The only solution that the search of `puzzle` found.
 pub(crate) fn unique_solution(puzzle: &Grid, outcome: &Outcome) -> Result<Grid, Error> {
-    match outcome.solution() {
-        Some(&solution) if outcome.solutions() == 1 => Ok(solution),
-        Some(_) => Err(Error::Multiple),
+    match outcome.unique_solution() {
+        Some(&solution) => Ok(solution),
+        None if outcome.solutions() > 0 => Err(Error::Multiple),
         None => Err(puzzle.clash().map_or(Error::Unsolvable, Error::Clash)),
     }
 }

@@ -93,8 +93,7 @@ impl Raters {
     ) -> Result<()> {
         let (puzzles, outcomes) = (&task.rows.puzzles()[task.range.clone()], &task.judge.outcomes);
         self.map(puzzles.len(), verdicts, |rater, at| {
-            let solution = outcomes[at].solution().filter(|_| outcomes[at].solutions() == 1);
-            let solution = solution.filter(|_| is_wanted(at));
+            let solution = outcomes[at].unique_solution().filter(|_| is_wanted(at));
             solution.map(|solution| rate_solved(rater, &puzzles[at], solution)).transpose()
         })
     }
