@@ -154,20 +154,25 @@ impl<S: Simd, W: LaneWord<S>> Search<'_, S, W> {
         let idle = self.idle();
         self.busy[..W::LEN].fill(u64::MAX);
         for_each_lane!(lane in idle => {
-                   let Some(puzzle) = self.puzzles.get(self.started) else {
-                       // This lane stays idle, and so do the later ones.
-                       for group in lane / 64..W::LEN {
-        self.busy[group] &= !(idle[group] & u64::MAX << lane.saturating_sub(64 * group));
+            let Some(puzzle) = self.puzzles.get(self.started) else {
+                self.leave_idle_from(lane, &idle);
+                return self.share_out_stacks();
+            };
+            self.outcomes[self.started] = Outcome::new(self.limit);
+            self.assign(lane, Task::new(self.started), &Node::pack(self.simd, puzzle));
+            if let Some(&Some(erased)) = self.erased.get(self.started) {
+                self.look_elsewhere(lane, erased);
+            }
+            self.started += 1;
+        });
+    }
+
+    /// Releases `first`, and the later lanes of `idle`.
+    #[cfg_attr(optimized, inline(always))]
+    fn leave_idle_from(&mut self, first: usize, idle: &LaneSet) {
+        for group in first / 64..W::LEN {
+            self.busy[group] &= !(idle[group] & u64::MAX << first.saturating_sub(64 * group));
         }
-                       return self.share_out_stacks();
-                   };
-                   self.outcomes[self.started] = Outcome::new(self.limit);
-                   self.assign(lane, Task::new(self.started), &Node::pack(self.simd, puzzle));
-                   if let Some(&Some(erased)) = self.erased.get(self.started) {
-                       self.look_elsewhere(lane, erased);
-                   }
-                   self.started += 1;
-               });
     }
 
     /// Keeps the erased digit out of its cell: it is in another mini-row, or else in the same one
