@@ -45,6 +45,7 @@ pub mod scan;
 mod sniff;
 mod source;
 mod split;
+mod sync;
 mod text;
 mod value;
 mod write;
@@ -59,6 +60,7 @@ pub use layout::{Column, ColumnType, Content, Layout, NativeType, Spread};
 pub use rows::{Answer, Malformed, Notes, Origin, Row, Rows, TypedColumns};
 pub use scan::{Fault, parse_grid};
 pub use sniff::{Census, choose_columns};
+pub use sync::Turns;
 pub use text::{excerpt, printable};
 pub use value::Value;
 pub use write::{

@@ -1,13 +1,11 @@
 //! For jobs that are about as quick as reading: each worker reads a block and works on all of it,
 //! while it is still in that core's cache.
 
-use std::ops::Range;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Instant;
 
-use sudoku_io::{Dataset, Rows};
+use sudoku_io::{Dataset, Rows, Turns};
 
-use super::ordered::lock;
 use super::{Control, Pipeline, Slot, Task, next_size};
 use crate::error::Result;
 use crate::judge::Judge;
@@ -17,24 +15,6 @@ const SMALLEST_BLOCK: usize = 8 << 10;
 const LARGEST_BLOCK: usize = 512 << 10;
 /// Each row takes a few hundred bytes of memory, however short its text.
 const MOST_ROWS: usize = 16 << 10;
-
-/// The next block's number, and that of its first row.
-#[derive(Default)]
-struct Numbering {
-    next: Mutex<(u64, u64)>,
-    moved: Condvar,
-}
-
-impl Numbering {
-    fn take(&self, block: u64, rows: usize) -> Range<u64> {
-        let next = self.moved.wait_while(lock(&self.next), |next| next.0 != block);
-        let mut next = next.unwrap_or_else(PoisonError::into_inner);
-        let numbers = next.1..next.1 + rows as u64;
-        *next = (block + 1, numbers.end);
-        self.moved.notify_all();
-        numbers
-    }
-}
 
 impl Pipeline<'_> {
     /// Runs `work` on every block in parallel, and `commit` on what it made, in input order.
@@ -56,7 +36,7 @@ impl Pipeline<'_> {
         work: impl Fn(Task, &mut T) -> Result<()> + Sync,
         commit: impl FnMut(&Rows, &mut T, &mut Tally) -> Result<()> + Send,
     ) -> Result<Tally> {
-        let numbering = are_numbered.then(Numbering::default);
+        let rows_before = are_numbered.then(|| Turns::new(0));
         let blocks = bytes_left(input).map_or(usize::MAX, |bytes| 1 + bytes / SMALLEST_BLOCK);
         let threads = self.threads.min(blocks);
         let next_task = |(judge, size): &mut (Judge, usize),
@@ -64,8 +44,12 @@ impl Pipeline<'_> {
                          control: &Control| {
             let rows = Arc::get_mut(&mut slot.rows).expect("a block's rows are not shared");
             let (number, read) = input.read(rows, *size)?;
-            let units =
-                numbering.as_ref().map_or(0..0, |numbering| numbering.take(number, rows.len()));
+            let number_rows = |before: &mut u64| {
+                let first = *before;
+                *before += rows.len() as u64;
+                first..*before
+            };
+            let units = rows_before.as_ref().map_or(0..0, |turns| turns.take(number, number_rows));
             let (started, tally) = (Instant::now(), &mut slot.tally);
             slot.position = input.position().0;
             let done = read.map_err(Into::into).and_then(|()| {

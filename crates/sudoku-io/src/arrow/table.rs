@@ -1,6 +1,6 @@
 //! Record batches in memory, as a dataset.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use arrow_array::RecordBatch;
 use arrow_schema::SchemaRef;
@@ -14,6 +14,7 @@ use crate::dialect::ReadOptions;
 use crate::error::{Cause, Error, Stop};
 use crate::layout::Layout;
 use crate::rows::{Origin, Rows};
+use crate::sync::lock;
 use crate::text::printable;
 
 const FORMAT: &str = "Arrow table";
@@ -109,10 +110,6 @@ impl Table {
             next: Mutex::default(),
         })
     }
-
-    fn next(&self) -> MutexGuard<'_, Place> {
-        self.next.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl Dataset for Table {
@@ -125,7 +122,7 @@ impl Dataset for Table {
     }
 
     fn read(&self, rows: &mut Rows, size: usize) -> Option<(u64, Result<(), Error>)> {
-        let mut next = self.next();
+        let mut next = lock(&self.next);
         let (place, batch) = (*next, self.batches.get(next.batch)?);
         let count = (size / self.row_size).clamp(1, batch.num_rows() - place.row_in_batch);
         (next.block, next.row, next.row_in_batch) =
@@ -140,10 +137,10 @@ impl Dataset for Table {
     }
 
     fn position(&self) -> (u64, Option<u64>) {
-        (self.next().row * self.row_size as u64, Some(self.rows * self.row_size as u64))
+        (lock(&self.next).row * self.row_size as u64, Some(self.rows * self.row_size as u64))
     }
 
     fn rewind(&self) {
-        *self.next() = Place::default();
+        *lock(&self.next) = Place::default();
     }
 }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use arrow_array::RecordBatch;
 use arrow_ipc::reader::StreamReader;
@@ -11,6 +11,7 @@ use arrow_ipc::writer::StreamWriter;
 use arrow_schema::{ArrowError, Schema};
 
 use crate::error::{Error, Stop};
+use crate::sync::lock;
 use crate::write::Output;
 
 /// Part of a file. Each clone has its own place in it.
@@ -56,7 +57,7 @@ impl Read for Stored {
         if length == 0 {
             return Ok(0);
         }
-        let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut file = lock(&self.file);
         file.seek(SeekFrom::Start(self.range.start + self.place))?;
         file.read(&mut buffer[..length]).inspect(|&count| self.place += count as u64)
     }

@@ -2,8 +2,8 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::container::{self, Stream, Unwrapped};
 use crate::binary::{self, Paths};
@@ -15,6 +15,7 @@ use crate::rows::{Notes, Rows};
 use crate::sniff::{Proposal, Sniffed, document_values, sniff, sniff_document};
 use crate::source::{Opened, Part, Source};
 use crate::split::{Chunk, Cursor};
+use crate::sync::Turns;
 use crate::text::count_line_ends;
 
 /// The layout is found from this much of the file, or from more if that holds too few puzzles.
@@ -39,13 +40,11 @@ struct Shared {
     file: Option<File>,
     /// For the records of a JSON document, the line where each stood.
     lines: Option<Vec<u64>>,
-    seam: Mutex<Seam>,
-    seam_moved: Condvar,
+    seam: Turns<Seam>,
 }
 
-/// The state between one block and the next. Blocks pass it in order.
+/// The state between one block and the next.
 struct Seam {
-    number: u64,
     unfinished: Vec<u8>,
     cursor: Cursor,
     /// What was skipped above the data, which the first block reports.
@@ -105,8 +104,8 @@ pub(super) fn open(
     // A terminal would wait for more after the end that it has already reported.
     let stream: Stream = if is_last { Box::new(rest) } else { Box::new(rest.chain(text)) };
 
-    let seam = Mutex::new(Seam { number: 0, unfinished: Vec::new(), cursor, notes });
-    let shared = Arc::new(Shared { parser, file, lines, seam, seam_moved: Condvar::new() });
+    let seam = Turns::new(Seam { unfinished: Vec::new(), cursor, notes });
+    let shared = Arc::new(Shared { parser, file, lines, seam });
     let unread = first_byte as u64..size;
     let source =
         TextSource { shared, stream, consumed, unread, next_number: 0, is_exhausted: false };
@@ -140,7 +139,8 @@ impl Source for TextSource {
                     .map(|()| length),
                 None => Ok(length),
             });
-            let cursor = shared.pass_seam(number, filled, is_last, rows)?;
+            let cursor =
+                shared.seam.take(number, |seam| shared.join(seam, filled?, is_last, rows))?;
             shared.parse(cursor, is_last, rows)
         }))
     }
@@ -151,38 +151,16 @@ impl Source for TextSource {
 }
 
 impl Shared {
-    /// Waits for the block's turn, and then makes its text whole rows. Returns where those start.
-    fn pass_seam(
-        &self,
-        number: u64,
-        filled: io::Result<usize>,
-        is_last: bool,
-        rows: &mut Rows,
-    ) -> Result<Cursor, Stop> {
-        let seam = self.seam.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut seam = self
-            .seam_moved
-            .wait_while(seam, |seam| seam.number != number)
-            .unwrap_or_else(PoisonError::into_inner);
-        let cursor = seam.cursor;
-        let joined = filled
-            .map_err(Stop::from)
-            .and_then(|length| self.join(&mut seam, length, is_last, rows));
-        seam.number += 1;
-        drop(seam);
-        self.seam_moved.notify_all();
-        joined.map(|()| cursor)
-    }
-
     /// Moves the previous block's unfinished row to the front of this one, and takes off its own.
+    /// Returns where its whole rows start.
     fn join(
         &self,
         seam: &mut Seam,
         length: usize,
         is_last: bool,
         rows: &mut Rows,
-    ) -> Result<(), Stop> {
-        let carried = seam.unfinished.len();
+    ) -> Result<Cursor, Stop> {
+        let (cursor, carried) = (seam.cursor, seam.unfinished.len());
         let mut span = if carried > HEADROOM {
             rows.buffer.truncate(HEADROOM + length);
             rows.buffer.splice(..HEADROOM, seam.unfinished.iter().copied());
@@ -205,7 +183,7 @@ impl Shared {
         rows.notes = std::mem::take(&mut seam.notes);
         rows.notes.bytes += span.len() as u64;
         rows.text_span = span.into();
-        Ok(())
+        Ok(cursor)
     }
 
     fn parse(&self, cursor: Cursor, is_last: bool, rows: &mut Rows) -> Result<(), Stop> {

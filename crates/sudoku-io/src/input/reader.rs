@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::file::{Input, InputFile};
 use super::pairs::pair_arrays;
@@ -15,6 +15,7 @@ use crate::folder;
 use crate::layout::Layout;
 use crate::rows::{Origin, Rows};
 use crate::source::{Part, Source};
+use crate::sync::lock;
 
 /// Small files are kept from their first reading until they take this much memory in all.
 const MOST_KEPT: usize = 16 << 20;
@@ -172,10 +173,6 @@ impl Reader {
         })
     }
 
-    fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Claims the next rows, from the next file if need be.
     fn next_part(
         &self,
@@ -222,7 +219,7 @@ impl Dataset for Reader {
     }
 
     fn read(&self, rows: &mut Rows, size: usize) -> Option<(u64, Result<(), Error>)> {
-        let mut queue = self.queue();
+        let mut queue = lock(&self.queue);
         let part = self.next_part(&mut queue, rows, size.clamp(1, self.largest_block))?;
         let number = queue.next_number;
         queue.next_number += 1;
@@ -237,7 +234,7 @@ impl Dataset for Reader {
 
     /// A pipe fails on its second reading, unless [`ReadOptions::rewindable`] was set.
     fn rewind(&self) {
-        let mut queue = self.queue();
+        let mut queue = lock(&self.queue);
         queue.files.iter_mut().for_each(|(_, source)| *source = None);
         (queue.current, queue.bytes_before, queue.next_number) = (0, 0, 0);
         self.stored_bytes_read.store(0, Relaxed);

@@ -3,7 +3,7 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use same_file::Handle;
 use tempfile::TempPath;
@@ -11,19 +11,16 @@ use tempfile::TempPath;
 use super::compress::Compressor;
 use crate::error::{Error, Stop};
 use crate::hints::{Reservation, widen_pipe};
+use crate::sync::lock;
 use crate::text::printable;
 
 /// The temporary files of all unfinished outputs.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Deletes the temporary file of every unfinished [`Output`], for a process about to exit on a
 /// signal. No output can be created or finished while the returned guard lives.
 pub fn remove_unfinished_files() -> impl Drop {
-    let paths = unfinished();
+    let paths = lock(&UNFINISHED);
     paths.iter().for_each(|path| _ = fs::remove_file(path));
     paths
 }
@@ -168,7 +165,7 @@ impl Rename {
     /// Disposes of the temporary file, and strikes it off the list in the same step.
     fn take(&mut self, dispose: impl FnOnce(TempPath, &Path) -> io::Result<()>) -> io::Result<()> {
         let Some(temporary) = self.temporary.take() else { return Ok(()) };
-        let mut paths = unfinished();
+        let mut paths = lock(&UNFINISHED);
         paths.retain(|path| *path != *temporary);
         dispose(temporary, &self.target)
     }
@@ -221,7 +218,7 @@ fn open(path: &Path) -> io::Result<(File, Option<Rename>)> {
     };
     let folder = folder.canonicalize()?;
 
-    let mut paths = unfinished();
+    let mut paths = lock(&UNFINISHED);
     // Made by hand because `tempfile` would let only the owner read it.
     let create = |path: &Path| OpenOptions::new().write(true).create_new(true).open(path);
     let (file, temporary) = tempfile::Builder::new()

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Read};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use bytes::Bytes;
 use parquet::arrow::arrow_reader::RowGroups;
@@ -17,6 +17,7 @@ use parquet::schema::types::ColumnDescriptor;
 
 use super::counts;
 use crate::binary::files::Stored;
+use crate::sync::lock;
 
 /// The codecs that are read.
 pub(super) const CODECS: [CompressionCodec; 4] = [
@@ -31,10 +32,6 @@ const BEST_SNAPPY_RATIO: usize = 22;
 /// A column reads ahead until it has so many pages, or so many stored bytes.
 const PAGES_AHEAD: usize = 4;
 const BYTES_AHEAD: usize = 2 << 20;
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 impl Length for Stored {
     fn len(&self) -> u64 {

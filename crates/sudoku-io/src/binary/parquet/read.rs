@@ -2,7 +2,7 @@
 //! threads decode different fields at the same time.
 
 use std::io;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::Arc;
 
 use arrow_array::{ArrayRef, RecordBatch};
 use arrow_schema::SchemaRef;
@@ -12,7 +12,7 @@ use parquet::arrow::arrow_reader::{
 use parquet::arrow::{ProjectionMask, parquet_to_arrow_field_levels};
 
 use super::FORMAT;
-use super::pages::{CODECS, Pages, lock};
+use super::pages::{CODECS, Pages};
 use crate::arrow::{fill, find_layout, sample_rows, weight};
 use crate::binary::files::Stored;
 use crate::binary::guard::{Failure, damaged, guarded};
@@ -21,6 +21,7 @@ use crate::error::{Cause, MAX_COLUMNS, Stop};
 use crate::hints::keep_freed_memory;
 use crate::rows::Rows;
 use crate::source::{Opened, Part, Source};
+use crate::sync::Turns;
 
 const BLOCK_BYTES: usize = 512 << 10;
 const MOST_BLOCK_ROWS: usize = 4096;
@@ -38,14 +39,11 @@ struct Decoders {
     schema: SchemaRef,
     rows: usize,
     block_rows: usize,
-    fields: Vec<(Mutex<Turn>, Condvar)>,
+    fields: Vec<Decoder>,
 }
 
-struct Turn {
-    block: usize,
-    /// It is dropped after an error.
-    decoder: Option<ParquetRecordBatchReader>,
-}
+/// That of one field. It is dropped after an error.
+type Decoder = Turns<Option<ParquetRecordBatchReader>>;
 
 pub(crate) fn open(stored: Stored, options: &ReadOptions) -> Result<Opened, Stop> {
     keep_freed_memory();
@@ -108,7 +106,7 @@ impl Decoders {
             let decoder = ParquetRecordBatchReader::try_new_with_row_groups(
                 &levels, &pages, block_rows, None,
             )?;
-            fields.push((Mutex::new(Turn { block: 0, decoder: Some(decoder) }), Condvar::new()));
+            fields.push(Turns::new(Some(decoder)));
         }
         Ok(Self { rows: pages.num_rows(), pages, schema, block_rows, fields })
     }
@@ -118,38 +116,27 @@ impl Decoders {
         if left == 0 || self.fields.is_empty() {
             return Ok(RecordBatch::new_empty(self.schema.clone()));
         }
-        // Every turn is taken, even after an error, or later blocks would wait for ever.
+        // Collected first, so that every turn is taken even after an error.
         let arrays: Vec<_> =
             self.fields.iter().map(|field| self.take_turn(field, block, left)).collect();
         let arrays = arrays.into_iter().collect::<io::Result<_>>()?;
         RecordBatch::try_new(self.schema.clone(), arrays).map_err(|error| damaged(FORMAT, &error))
     }
 
-    fn take_turn(
-        &self,
-        (turn, has_moved): &(Mutex<Turn>, Condvar),
-        block: usize,
-        left: usize,
-    ) -> io::Result<ArrayRef> {
-        let is_due = || turn.try_lock().is_ok_and(|turn| turn.block == block);
-        while !is_due() && self.pages.help() {}
-        let mut turn = has_moved
-            .wait_while(lock(turn), |turn| turn.block != block)
-            .unwrap_or_else(PoisonError::into_inner);
-        let array = guarded(FORMAT, || {
-            let mut decoder = turn.decoder.take().ok_or("an earlier page is damaged")?;
+    fn take_turn(&self, field: &Decoder, block: usize, left: usize) -> io::Result<ArrayRef> {
+        while !field.is_due(block as u64) && self.pages.help() {}
+        let decode = |slot: &mut Option<ParquetRecordBatchReader>| {
+            let mut decoder = slot.take().ok_or("an earlier page is damaged")?;
             let batch = decoder.next().ok_or("a column has too few rows")??;
             if batch.num_rows() != left.min(self.block_rows)
                 || (left <= self.block_rows && decoder.next().is_some())
             {
                 return Err("a column has the wrong number of rows".into());
             }
-            turn.decoder = Some(decoder);
+            *slot = Some(decoder);
             Ok(batch.column(0).clone())
-        });
-        turn.block += 1;
-        has_moved.notify_all();
-        array
+        };
+        field.take(block as u64, |slot| guarded(FORMAT, || decode(slot)))
     }
 }
 
