@@ -79,6 +79,11 @@ impl Delimiter {
         (Self::None, "none"),
     ];
 
+    /// Any sentence has spaces and colons, so they are no sign of a table by themselves.
+    pub(crate) fn occurs_in_prose(self) -> bool {
+        matches!(self, Self::Spaces | Self::Byte(b':'))
+    }
+
     pub(crate) fn bytes(self) -> [u8; 2] {
         match self {
             Self::None => [b'\n'; 2],

@@ -251,9 +251,7 @@ pub(crate) fn is_no_row(
 
     let [delimiter, _] = dialect.delimiter.bytes();
     let fields = line.split(|&byte| byte == delimiter);
-    // Any sentence has spaces and colons, so only a header can give such a table a shape.
-    let is_shapeless = dialect.header.is_none()
-        && matches!(dialect.delimiter, Delimiter::Spaces | Delimiter::Byte(b':'));
+    let is_shapeless = dialect.header.is_none() && dialect.delimiter.occurs_in_prose();
     let is_sentence =
         fields.clone().skip(1).any(|field| matches!(field, [b' ', b'a'..=b'z' | b'A'..=b'Z', ..]));
     let has_shape = width > 1 && fields.clone().count() == width && !is_sentence;

@@ -4,9 +4,11 @@
 //! else text. A table or JSON whose puzzles alternate with their answers is text too.
 
 mod columns;
+mod delimiter;
 mod header;
 mod json;
 mod refusal;
+mod sample;
 mod spread;
 mod table;
 mod text;
@@ -76,7 +78,8 @@ pub(crate) fn sniff(
             Err(stop) => Some(Err(stop)),
         },
         Some(SourceKind::Text) => None,
-        _ => table::sniff(head, source.is_some(), options).transpose(),
+        _ => delimiter::best_table(head, source.is_some(), options)
+            .map(|table| table::sniff(table, options)),
     };
     let structured = structured.filter(|sniffed| {
         let Ok(sniffed) = sniffed else { return true };

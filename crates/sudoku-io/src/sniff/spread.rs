@@ -2,7 +2,7 @@
 
 use sudoku_core::Grid;
 
-use super::header::Sample;
+use super::sample::Sample;
 use crate::dialect::ReadOptions;
 use crate::error::Cause;
 use crate::scan::parse_cell;
@@ -12,14 +12,15 @@ use crate::split::Record;
 pub(super) fn find(
     sample: &Sample,
     names: &[String],
+    has_header: bool,
     options: &ReadOptions,
 ) -> Result<Vec<usize>, Cause> {
-    let rows = sample.rows_with_grids().filter(|(record, _)| record.width() >= 81);
-    let rows: Vec<&Record> = rows.map(|(record, _)| record).take(64).collect();
+    let rows = sample.with_grids().map(|line| &line.record);
+    let rows: Vec<&Record> = rows.filter(|record| record.width() >= 81).take(64).collect();
     let cell = |row: usize, column: usize| {
         parse_cell(sample.field(rows[row], column)).filter(|_| column < rows[row].width())
     };
-    find_spreads(rows.len(), cell, names, sample.header.is_some(), options)
+    find_spreads(rows.len(), cell, names, has_header, options)
 }
 
 /// The same for any table, given the `cell` in each row and field. Where small numbers stand next to a
@@ -81,6 +82,6 @@ pub(crate) fn find_spreads(
 /// The text of the first blank among the 81 fields from `first`.
 pub(super) fn blank(sample: &Sample, first: usize) -> Vec<u8> {
     let mut cells =
-        sample.rows_with_grids().flat_map(|(record, _)| sample.fields(record).skip(first).take(81));
+        sample.with_grids().flat_map(|line| sample.fields(&line.record).skip(first).take(81));
     cells.find(|field| parse_cell(field) == Some(0)).unwrap_or(b"0").to_vec()
 }
