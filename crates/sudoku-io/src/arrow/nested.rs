@@ -7,8 +7,7 @@ use arrow_schema::DataType;
 
 use super::arrays::{Result, item_field};
 use super::view::to_json;
-use crate::parse::document::holds_grids;
-use crate::parse::{RecordParser, Shape};
+use crate::parse::{RecordParser, Shape, holds_grids};
 use crate::scan::is_null;
 use crate::split::json::Framing;
 use crate::split::{Fields, Record};

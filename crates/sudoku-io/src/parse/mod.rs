@@ -1,12 +1,15 @@
 //! Turns the text of a block into rows, in the one way that the sniffer chose.
 
-pub(crate) mod document;
+mod document;
+mod held;
 mod records;
 mod table;
 mod text;
 
 use fearless_simd::{Level, dispatch};
 
+pub(crate) use self::document::to_json_lines;
+pub(crate) use self::held::{holds_grids, is_record};
 pub(crate) use self::records::{RecordParser, Shape};
 pub(crate) use self::table::{TableParser, collapse, is_no_row};
 pub(crate) use self::text::{TextParser, completes};

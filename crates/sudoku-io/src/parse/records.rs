@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::document::{holds_grids, role_of};
+use super::held::{holds_grids, role_of};
 use crate::error::{MAX_COLUMNS, Stop};
 use crate::layout::Layout;
 use crate::names::Name;

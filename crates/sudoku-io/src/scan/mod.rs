@@ -27,6 +27,7 @@ pub(crate) use self::field::{LONGEST_GRID, has_cells, puzzle_in, restore_zeros};
 pub use self::field::{answer_in, parse_grid};
 use self::line::{Line, LineReader, Row};
 pub(crate) use self::redraw::{blank_of, redraw};
+pub(crate) use self::run::SHORTEST_DAMAGED;
 use self::stack::{EMPTY_LINE, Gap, HEAVY_RULE, Layer, RULE, Stack, settle_bare_rows};
 use crate::text::{after_comment_mark, line_at};
 

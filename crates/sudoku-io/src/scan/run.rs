@@ -11,7 +11,7 @@ use super::Fault;
 use super::cell::{Cell, digit_of, is_cell, is_letter, is_separator, parse_long_cell};
 
 /// Shorter groups of digits are ids and numbers, not damaged puzzles.
-pub(super) const SHORTEST_DAMAGED: usize = 30;
+pub(crate) const SHORTEST_DAMAGED: usize = 30;
 /// With fewer cells than this, separate groups are a part of a grid, or no grid at all.
 const FEWEST_DAMAGED_GROUPS: usize = 60;
 

@@ -177,6 +177,16 @@ pub(crate) fn children(
     (skip_spaces(at + 1) == text.len()).then_some(())
 }
 
+/// A key, and where its value is.
+pub(crate) type Member = (Vec<u8>, Range<usize>);
+
+/// The [`children`] of a value, of which a scalar has none.
+pub(crate) fn members(text: &[u8], span: Range<usize>) -> Vec<Member> {
+    let mut members = Vec::new();
+    children(text, span, |key, value| members.push((key.to_vec(), value)));
+    members
+}
+
 /// A shortcut for a member that is an array of numbers: its brackets balance before the next key.
 #[inline]
 fn plain_array_length(text: &[u8]) -> Option<usize> {

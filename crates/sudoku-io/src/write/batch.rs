@@ -5,9 +5,9 @@ use std::ops::Range;
 use sudoku_core::{Grid, Symmetry};
 
 use super::plan::{Plan, Planned, Supplier};
-use crate::layout::Content;
+use crate::layout::{Column, Content};
 use crate::rows::{Row, Rows};
-use crate::scan::{has_cells, is_null, parse_grid, redraw};
+use crate::scan::{SHORTEST_DAMAGED, has_cells, is_null, parse_grid, redraw};
 use crate::split::json::push_string;
 use crate::value::Value;
 
@@ -176,11 +176,11 @@ impl<'a> Batch<'a> {
 }
 
 /// Whether every grid in `row` can be given a symmetry. If not, this names the column at fault.
-pub fn can_redraw<'a>(row: Row<'a>) -> Result<(), &'a crate::layout::Column> {
+pub fn can_redraw<'a>(row: Row<'a>) -> Result<(), &'a Column> {
     for (index, (column, value)) in row.own_values().enumerate() {
         let (Value::Text(raw) | Value::Json(raw)) = value else { continue };
         let is_plain = row.plain_grid(index, value).is_some();
-        if is_plain || (raw.len() < 30 && column.content != Content::Grids) {
+        if is_plain || (raw.len() < SHORTEST_DAMAGED && column.content != Content::Grids) {
             continue;
         }
         let text = value.text();
