@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use serde::de::IgnoredAny;
 
-use super::columns::{Census, choose_columns};
+use super::census::Census;
+use super::columns::choose_columns;
 use super::{Proposal, Sniffed};
 use crate::dialect::{Dialect, ReadOptions};
 use crate::error::{Cause, MAX_COLUMNS, Stop};

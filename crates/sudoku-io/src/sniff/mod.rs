@@ -3,10 +3,12 @@
 //! It is JSON if it starts as JSON does, a table if some delimiter puts its grids in a column, and
 //! else text. A table or JSON whose puzzles alternate with their answers is text too.
 
+mod census;
 mod columns;
 mod delimiter;
 mod header;
 mod json;
+mod ranks;
 mod refusal;
 mod sample;
 mod spread;
@@ -15,7 +17,8 @@ mod text;
 
 use std::sync::Arc;
 
-pub use self::columns::{Census, choose_columns};
+pub use self::census::Census;
+pub use self::columns::choose_columns;
 pub(crate) use self::json::{document_values, sniff_document};
 pub(crate) use self::refusal::WORKBOOK;
 #[cfg(feature = "arrow")]
@@ -25,6 +28,7 @@ use crate::error::{Cause, Stop};
 use crate::layout::Layout;
 use crate::parse::{Parser, completes};
 use crate::rows::{Answer, Notes, Origin, Rows};
+use crate::scan::grids;
 use crate::split::{Chunk, Cursor};
 use crate::text::count_line_ends;
 
@@ -58,67 +62,69 @@ pub(crate) fn sniff(
     can_read_more: bool,
     options: &ReadOptions,
 ) -> Result<Proposal, Stop> {
-    let implied = match options {
-        ReadOptions { pairs: Some(true), .. } => Some(SourceKind::Text),
-        ReadOptions { delimiter: Some(_), .. } | ReadOptions { header: Some(_), .. } => {
-            Some(SourceKind::Table)
-        }
-        _ => None,
-    };
-    let source = options.source.or(implied);
     if let Some(format) = refusal::known_format(head.text) {
         return Err(Cause::NoPuzzles(format.into()).into());
     }
-
-    let is_json = source.map_or_else(|| json::is_json(head), |source| source == SourceKind::Json);
-    let structured = match source {
-        _ if is_json => match json::sniff(head, can_read_more, options) {
+    let chosen = chosen_source(options);
+    let structured = match chosen.or_else(|| json::is_json(head).then_some(SourceKind::Json)) {
+        Some(SourceKind::Json) => match json::sniff(head, can_read_more, options) {
             Ok(Proposal::Stream(sniffed)) => Some(Ok(*sniffed)),
             Ok(other) => return Ok(other),
             Err(stop) => Some(Err(stop)),
         },
         Some(SourceKind::Text) => None,
-        _ => delimiter::best_table(head, source.is_some(), options)
+        Some(SourceKind::Table) | None => delimiter::best_table(head, chosen.is_some(), options)
             .map(|table| table::sniff(table, options)),
     };
-    let structured = structured.filter(|sniffed| {
-        let Ok(sniffed) = sniffed else { return true };
-        // Rows of nine numbers are JSON Lines too.
-        let is_mistaken = is_json
-            && sniffed.grids == 0
-            && sniffed.layout.columns.len() == 1
-            && text::has_grid(head);
-        source.is_some() || !(is_mistaken || (options.pairs.is_none() && alternates(sniffed, head)))
-    });
-
-    let sniffed = match structured.unwrap_or_else(|| text::sniff(head, options)) {
-        Ok(text) if options.answers_only && text::is_one_on_a_line(&text, head) => {
-            let list = ReadOptions {
-                delimiter: Some(Delimiter::None),
-                header: Some(false),
-                ..options.clone()
-            };
-            return sniff(head, can_read_more, &list);
+    let sniffed = match structured {
+        Some(Ok(sniffed)) if chosen.is_none() && is_text_after_all(&sniffed, head, options) => {
+            text::sniff(head, options)
         }
-        sniffed => sniffed,
+        Some(sniffed) => sniffed,
+        None => text::sniff(head, options),
     };
-    let is_sure =
-        sniffed.as_ref().is_ok_and(|sniffed| sniffed.grids > 0 && sniffed.rows >= ENOUGH_ROWS);
-    if can_read_more && !is_sure {
+
+    let holds = |test: &dyn Fn(&Sniffed) -> bool| sniffed.as_ref().is_ok_and(test);
+    if options.answers_only && holds(&|sniffed| text::is_one_on_a_line(sniffed, head)) {
+        // As a table of one column, it has a row for each line, even one with no grid.
+        let (delimiter, header) = (Some(Delimiter::None), Some(false));
+        return sniff(head, can_read_more, &ReadOptions { delimiter, header, ..options.clone() });
+    } else if can_read_more && !holds(&|sniffed| sniffed.grids > 0 && sniffed.rows >= ENOUGH_ROWS) {
         return Ok(Proposal::ReadMore);
     }
     let sniffed = sniffed.map_err(|stop| refusal::explain(head, stop))?;
     if sniffed.grids == 0 && !(options.answers_only && sniffed.rows > 0) {
-        let (rows, stop) = trial(&sniffed, head);
-        let is_empty_dataset = head.is_last
-            && sniffed.rows == 0
-            && stop.is_none()
-            && !matches!(sniffed.parser, Parser::Text(_));
-        if !is_empty_dataset && rows.iter().all(|row| row.grid().is_none()) {
-            return Err(refusal::no_puzzle(head, &rows, stop));
-        }
+        refuse_without_puzzles(&sniffed, head)?;
     }
     Ok(Proposal::Stream(Box::new(sniffed)))
+}
+
+/// The kind of text that the user named, or that another of their choices implies.
+fn chosen_source(options: &ReadOptions) -> Option<SourceKind> {
+    let is_table = options.delimiter.is_some() || options.header.is_some();
+    (options.source)
+        .or((options.pairs == Some(true)).then_some(SourceKind::Text))
+        .or(is_table.then_some(SourceKind::Table))
+}
+
+fn is_text_after_all(sniffed: &Sniffed, head: Chunk, options: &ReadOptions) -> bool {
+    // The rows of a grid, each a list of nine numbers, are JSON Lines too.
+    let is_grid_of_lists = matches!(sniffed.parser, Parser::Records(_))
+        && sniffed.grids == 0
+        && sniffed.layout.columns.len() == 1
+        && grids(head.text).next().is_some();
+    is_grid_of_lists || (options.pairs.is_none() && alternates(sniffed, head))
+}
+
+/// Fails unless some row has a puzzle after all, or there are columns and no rows.
+fn refuse_without_puzzles(sniffed: &Sniffed, head: Chunk) -> Result<(), Stop> {
+    let (rows, stop) = trial(sniffed, head);
+    let has_columns = !matches!(sniffed.parser, Parser::Text(_));
+    let is_empty_dataset = has_columns && head.is_last && sniffed.rows == 0 && stop.is_none();
+    if is_empty_dataset || rows.iter().any(|row| row.grid().is_some()) {
+        return Ok(());
+    }
+    Err(refusal::no_puzzle(head, &rows, stop))
 }
 
 /// The first rows, and any error that comes after them.

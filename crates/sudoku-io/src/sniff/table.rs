@@ -1,6 +1,7 @@
 //! Finds the columns of a table.
 
-use super::columns::{Census, choose_columns};
+use super::census::Census;
+use super::columns::choose_columns;
 use super::header::Table;
 use super::sample::Sample;
 use super::text::count_on;

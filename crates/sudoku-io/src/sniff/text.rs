@@ -6,13 +6,9 @@ use crate::error::{Cause, Stop};
 use crate::layout::{Column, ColumnType, Layout, find_column};
 use crate::parse::{Parser, TextParser, completes};
 use crate::rows::Notes;
-use crate::scan::{Found, blank_of, grids, scan};
+use crate::scan::{Found, blank_of, scan};
 use crate::split::Chunk;
 use crate::text::{count_line_ends, is_comment, line_start, lines};
-
-pub(super) fn has_grid(head: Chunk) -> bool {
-    grids(head.text).next().is_some()
-}
 
 /// Whether `sniffed` is text with no pairs, and no grid of several lines.
 pub(super) fn is_one_on_a_line(sniffed: &Sniffed, head: Chunk) -> bool {
