@@ -4,8 +4,11 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use sudoku_core::Grid;
+
 use crate::dialect::Dialect;
 use crate::names::Name;
+use crate::scan::{Fault, parse_grid, puzzle_in};
 use crate::text::excerpt;
 
 /// The type of a column's values.
@@ -102,6 +105,15 @@ impl Column {
         if self.spread.is_some() { 81 } else { 1 }
     }
 
+    /// The puzzle in one of its values and, if that is prose, any answer after the puzzle.
+    #[inline]
+    pub(crate) fn read_puzzle(&self, text: &[u8]) -> Result<(Grid, Option<Grid>), Fault> {
+        match self.content {
+            Content::Prose => puzzle_in(text),
+            _ => Ok((parse_grid(text)?, None)),
+        }
+    }
+
     pub(crate) fn given_name(&self) -> Name {
         Name::new(if self.is_named { &self.name } else { "" })
     }
@@ -193,6 +205,14 @@ impl Layout {
     /// The names of [`Layout::others`].
     pub fn other_columns(&self) -> Vec<String> {
         self.others().map(|index| self.columns[index].name.clone()).collect()
+    }
+
+    /// The end of a message that there is no puzzle: where it was sought, if there was a choice.
+    pub(crate) fn place_of_puzzles(&self) -> String {
+        match self.columns.len() {
+            1 => String::new(),
+            _ => format!(", in {}; choose another with --column", self.columns[self.puzzle]),
+        }
     }
 
     /// The index of the column with this name, or this number counted from 1. The error lists the

@@ -59,7 +59,6 @@ pub use input::{Input, Reader};
 pub use layout::{Column, ColumnType, Content, Layout, NativeType, Spread};
 pub use rows::{Answer, Malformed, Notes, Origin, Row, Rows, TypedColumns};
 pub use scan::{Fault, parse_grid};
-pub use sniff::{Census, choose_columns};
 pub use sync::Turns;
 pub use text::{excerpt, printable};
 pub use value::Value;

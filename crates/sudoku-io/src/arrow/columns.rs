@@ -173,12 +173,7 @@ fn refuse_without_puzzles(layout: &Layout, sample: &RecordBatch) -> Result<(), S
     let rows = first_rows(layout, sample.clone())?;
     match rows.iter().next().map(|row| row.puzzle()) {
         Some(Err(bad)) if rows.iter().all(|row| row.grid().is_none()) => {
-            let place = match layout.columns.len() {
-                1 => String::new(),
-                _ => {
-                    format!(", in {}; choose another with --column", layout.columns[layout.puzzle])
-                }
-            };
+            let place = layout.place_of_puzzles();
             Err(Cause::NoPuzzles(format!("{}: {}{place}", bad.fault, excerpt(&bad.text))).at(1))
         }
         _ => Ok(()),

@@ -13,8 +13,8 @@ pub use self::notes::Notes;
 pub use self::origin::Origin;
 pub use self::row::{Answer, Malformed, Row};
 use crate::dialect::Dialect;
-use crate::layout::{Column, ColumnType, Content, Layout};
-use crate::scan::{Fault, answer_in, parse_grid, puzzle_in, restore_zeros};
+use crate::layout::{Column, ColumnType, Layout};
+use crate::scan::{Fault, answer_in, restore_zeros};
 use crate::split::{Fields, Record, Span};
 use crate::value::Value;
 
@@ -260,14 +260,10 @@ impl Rows {
                 |grid| answer.map(|read| *grid = read),
             );
         }
-        let is_prose = layout.columns[layout.puzzle].content == Content::Prose;
-        let (text, mut answer_in_prose) = (puzzle.text(), None);
-        let mut puzzle = match is_prose {
-            true => puzzle_in(&text).map(|grids| {
-                answer_in_prose = grids.1;
-                grids.0
-            }),
-            false => parse_grid(&text),
+        let text = puzzle.text();
+        let (mut puzzle, answer_in_prose) = match layout.columns[layout.puzzle].read_puzzle(&text) {
+            Ok((puzzle, answer)) => (Ok(puzzle), answer),
+            Err(fault) => (Err(fault), None),
         };
         let answer = match layout.answer == Some(layout.puzzle) {
             true => answer_in_prose.ok_or(Fault::Missing),

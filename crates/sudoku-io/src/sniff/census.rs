@@ -14,22 +14,22 @@ const SHORTEST_UNREADABLE: usize = 16;
 
 /// What one column holds in the first rows of a dataset.
 #[derive(Clone, Debug, Default)]
-pub struct Census {
+pub(crate) struct Census {
     /// Values whose grid has a blank.
-    pub(super) puzzles: usize,
-    pub(super) full_grids: usize,
+    pub puzzles: usize,
+    pub full_grids: usize,
     /// Of both, those with other text round the grid.
-    pub(super) in_prose: usize,
+    pub in_prose: usize,
     /// Of the puzzles, those whose text goes on to a full grid.
-    pub(super) with_answers: usize,
-    pub(super) damaged: usize,
+    pub with_answers: usize,
+    pub damaged: usize,
     /// Any other values that are not null.
-    pub(super) long_values: usize,
-    pub(super) short_values: usize,
-    pub(super) variant: Option<&'static str>,
-    pub(super) blank: Option<u8>,
+    pub long_values: usize,
+    pub short_values: usize,
+    pub variant: Option<&'static str>,
+    pub blank: Option<u8>,
     /// Equal for two columns that hold the same grids.
-    pub(super) fingerprint: u64,
+    pub fingerprint: u64,
 }
 
 impl Census {
@@ -72,16 +72,16 @@ impl Census {
         self.puzzles + self.full_grids
     }
 
-    pub(super) fn bare_grids(&self) -> usize {
+    pub fn bare_grids(&self) -> usize {
         self.grids() - self.in_prose
     }
 
     /// Whether some value is, or may once have been, a grid in some form.
-    pub(super) fn has_long_values(&self) -> bool {
+    pub fn has_long_values(&self) -> bool {
         self.grids() + self.damaged + self.long_values > 0
     }
 
-    pub(super) fn content(&self) -> Content {
+    pub fn content(&self) -> Content {
         match self {
             _ if 4 * self.in_prose > self.bare_grids() => Content::Prose,
             _ if self.grids() + self.damaged > self.long_values + self.short_values => {

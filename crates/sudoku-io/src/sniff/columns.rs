@@ -9,7 +9,7 @@ use crate::names::Name;
 use crate::scan::Fault;
 
 /// Makes the layout of `columns`, given a census of each.
-pub fn choose_columns(
+pub(crate) fn choose_columns(
     dialect: Dialect,
     mut columns: Vec<Column>,
     censuses: &[Census],

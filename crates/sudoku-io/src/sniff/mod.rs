@@ -17,12 +17,10 @@ mod text;
 
 use std::sync::Arc;
 
-pub use self::census::Census;
-pub use self::columns::choose_columns;
 pub(crate) use self::json::{document_values, sniff_document};
 pub(crate) use self::refusal::WORKBOOK;
 #[cfg(feature = "arrow")]
-pub(crate) use self::spread::find_spreads;
+pub(crate) use self::{census::Census, columns::choose_columns, spread::find_spreads};
 use crate::dialect::{Delimiter, ReadOptions, SourceKind};
 use crate::error::{Cause, Stop};
 use crate::layout::Layout;

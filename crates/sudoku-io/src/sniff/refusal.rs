@@ -1,6 +1,6 @@
 //! Says what a file with no puzzle in it seems to be.
 
-use crate::error::{Cause, Stop};
+use crate::error::{Cause, MAX_RECORD_BYTES, Stop};
 use crate::rows::Rows;
 use crate::scan::{Fault, grids, parse_grid};
 use crate::split::Chunk;
@@ -48,7 +48,6 @@ pub(super) fn explain(head: Chunk, stop: Stop) -> Stop {
 /// The most helpful thing to say about a file whose first `rows` have no puzzle.
 pub(super) fn no_puzzle(head: Chunk, rows: &Rows, stop: Option<Stop>) -> Stop {
     let judging = if head.is_last { "" } else { " (judging by the start of the file)" };
-    let layout = &rows.origin().layout;
     let first_bad = rows.iter().find_map(|row| Some((row.line(), row.puzzle().err()?)));
     let first_line = (1..)
         .zip(lines(head.text))
@@ -57,12 +56,7 @@ pub(super) fn no_puzzle(head: Chunk, rows: &Rows, stop: Option<Stop>) -> Stop {
         (Some(stop), ..) => stop,
         (_, Some((line, bad)), _) => {
             let fault = parse_grid(&bad.text).err().filter(is_telling).unwrap_or(bad.fault);
-            let place = match layout.columns.len() {
-                1 => String::new(),
-                _ => {
-                    format!(", in {}; choose another with --column", layout.columns[layout.puzzle])
-                }
-            };
+            let place = rows.origin().layout.place_of_puzzles();
             let stop = Cause::NoPuzzles(format!("{fault}: {}{place}{judging}", excerpt(&bad.text)))
                 .at(line);
             if is_telling(&fault) {
@@ -70,9 +64,7 @@ pub(super) fn no_puzzle(head: Chunk, rows: &Rows, stop: Option<Stop>) -> Stop {
             }
             stop
         }
-        _ if !head.is_last
-            && lines(head.text).any(|(_, line)| line.len() > crate::error::MAX_RECORD_BYTES) =>
-        {
+        _ if !head.is_last && lines(head.text).any(|(_, line)| line.len() > MAX_RECORD_BYTES) => {
             Cause::RecordTooLong.at(first_line.map_or(1, |(line, _)| line))
         }
         _ if grids(head.text).next().is_some() => {

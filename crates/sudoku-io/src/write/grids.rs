@@ -8,8 +8,7 @@ use super::batch::{Batch, Scratch};
 use super::encoder::{Encoder, Piece};
 use super::plan::Plan;
 use crate::error::Error;
-use crate::layout::Content;
-use crate::scan::{answer_in, parse_grid, puzzle_in};
+use crate::scan::answer_in;
 use crate::text::printable;
 use crate::value::Value;
 
@@ -24,11 +23,10 @@ pub(crate) struct GridEncoder {
 pub(crate) fn grid_in(value: Value, plan: &Plan, index: usize) -> Option<Grid> {
     match value {
         Value::Grid(grid) => Some(*grid),
-        _ if index != plan.puzzle => answer_in(&value.text()).ok(),
-        _ if plan.columns[index].column.content == Content::Prose => {
-            Some(puzzle_in(&value.text()).ok()?.0)
+        _ if index == plan.puzzle => {
+            Some(plan.columns[index].column.read_puzzle(&value.text()).ok()?.0)
         }
-        _ => parse_grid(&value.text()).ok(),
+        _ => answer_in(&value.text()).ok(),
     }
 }
 
