@@ -69,18 +69,7 @@ impl Reader {
         inputs: impl IntoIterator<Item = Input>,
         options: &ReadOptions,
     ) -> Result<Self, Error> {
-        let (mut listed, mut passed_over) = (Vec::new(), 0);
-        for input in inputs {
-            match input {
-                Input::Path(path) if path.is_dir() => {
-                    let mut paths = Vec::new();
-                    passed_over += folder::list(&path, &mut paths)?;
-                    listed.extend(paths.into_iter().map(Input::Path));
-                }
-                other => listed.push(other),
-            }
-        }
-
+        let (mut listed, passed_over) = list_folders(inputs)?;
         let mut remarks = Vec::new();
         let answers = pair_arrays(&mut listed, &mut remarks);
         let (mut files, mut origins, mut containers, mut kept) =
@@ -207,6 +196,22 @@ impl Reader {
             queue.current += 1;
         }
     }
+}
+
+/// `inputs` with each folder's files in its place, and the number of those that were passed over.
+fn list_folders(inputs: impl IntoIterator<Item = Input>) -> Result<(Vec<Input>, u64), Error> {
+    let (mut listed, mut passed_over) = (Vec::new(), 0);
+    for input in inputs {
+        match input {
+            Input::Path(path) if path.is_dir() => {
+                let mut paths = Vec::new();
+                passed_over += folder::list(&path, &mut paths)?;
+                listed.extend(paths.into_iter().map(Input::Path));
+            }
+            other => listed.push(other),
+        }
+    }
+    Ok((listed, passed_over))
 }
 
 impl Dataset for Reader {

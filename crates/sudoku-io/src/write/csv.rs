@@ -26,57 +26,61 @@ pub(crate) struct CsvEncoder {
 }
 
 pub(crate) fn start(plan: Plan, delimiter: u8) -> (CsvEncoder, Frame) {
-    // Where commas are decimal marks, CSV has semicolons.
-    let table = plan.kept.as_ref().and_then(|layout| match &layout.dialect {
-        Dialect::Table(table) => match table.delimiter {
-            Delimiter::None => Some((table, delimiter)),
-            Delimiter::Byte(own) if own == delimiter || (own, delimiter) == (b';', b',') => {
-                Some((table, own))
-            }
-            _ => None,
-        },
-        _ => None,
-    });
-    let input_width = plan.kept.as_ref().map_or(0, |layout| layout.columns.len());
-    let is_list = plan
-        .kept
-        .as_ref()
-        .is_some_and(|layout| matches!(layout.dialect, Dialect::Text { is_list: true, .. }));
-    let has_no_header = is_list || table.is_some_and(|(table, _)| table.header.is_none());
-    let is_unchanged = plan.columns.len() == input_width
+    let kept = plan.kept.as_ref();
+    let table = kept.and_then(|layout| table_to_imitate(&layout.dialect, delimiter));
+    let is_list =
+        kept.is_some_and(|layout| matches!(layout.dialect, Dialect::Text { is_list: true, .. }));
+    let adds_nothing = kept.is_some_and(|layout| layout.columns.len() == plan.columns.len())
         && plan.columns.iter().all(|planned| planned.column.content != Content::Foreign);
-    let table = table.map(|(table, delimiter)| (table.clone(), delimiter));
+    let stays_bare = adds_nothing && (is_list || table.is_some_and(|table| table.header.is_none()));
+    let has_mark = table.is_some() && kept.is_some_and(|layout| layout.has_byte_order_mark);
+    let written_header = table.and_then(|table| table.header.clone());
+
+    let encoder = CsvEncoder {
+        delimiter: match table.map(|table| table.delimiter) {
+            Some(Delimiter::Byte(own)) => own,
+            _ => delimiter,
+        },
+        has_crlf: table.is_some_and(|table| table.has_crlf),
+        // A line that was one field may hold the delimiter.
+        can_copy: plan.kept_whole().is_some()
+            && table.is_some_and(|table| table.delimiter != Delimiter::None || adds_nothing),
+        tail: tail_of(&plan),
+        plan,
+    };
+    let mark = if has_mark { "\u{feff}".as_bytes() } else { b"" };
+    let header = [mark, &encoder.header(written_header)].concat();
+    // With no rows, even a list gets a header, so that it reads back as an empty dataset.
+    let head = if stays_bare { mark.to_vec() } else { header.clone() };
+    (encoder, Frame { head, empty: header, ..Frame::default() })
+}
+
+/// The input's habits, if it is a table that an output with this `delimiter` can be like.
+fn table_to_imitate(dialect: &Dialect, delimiter: u8) -> Option<&TableDialect> {
+    let Dialect::Table(table) = dialect else { return None };
+    let is_alike = match table.delimiter {
+        Delimiter::None => true,
+        // Where commas are decimal marks, CSV has semicolons.
+        Delimiter::Byte(own) => own == delimiter || (own, delimiter) == (b';', b','),
+        Delimiter::Spaces => false,
+    };
+    is_alike.then_some(table)
+}
+
+/// See [`CsvEncoder::tail`].
+fn tail_of(plan: &Plan) -> Vec<usize> {
     let mut tail = Vec::new();
     for Planned { column, supplier } in plan.columns.iter().rev() {
+        let is_plain = column.content == Content::Other && column.spread.is_none();
         match *supplier {
-            Supplier::Input(index)
-                if column.content == Content::Other
-                    && column.spread.is_none()
-                    && tail.first().is_none_or(|&next| index < next) =>
-            {
-                tail.insert(0, index)
+            Supplier::Input(index) if is_plain && tail.last().is_none_or(|&next| index < next) => {
+                tail.push(index)
             }
             _ => break,
         }
     }
-    let encoder = CsvEncoder {
-        tail,
-        delimiter: table.as_ref().map_or(delimiter, |&(_, delimiter)| delimiter),
-        has_crlf: table.as_ref().is_some_and(|(table, _)| table.has_crlf),
-        can_copy: plan.kept_whole().is_some()
-            && table
-                .as_ref()
-                .is_some_and(|(table, _)| table.delimiter != Delimiter::None || is_unchanged),
-        plan,
-    };
-
-    let has_mark = table.is_some()
-        && encoder.plan.kept.as_ref().is_some_and(|layout| layout.has_byte_order_mark);
-    let mark = if has_mark { "\u{feff}".as_bytes() } else { b"" };
-    let header = [mark, &encoder.header(table.map(|(table, _)| table))].concat();
-    // With no rows, even a list gets a header, so that it reads back as an empty dataset.
-    let head = if has_no_header && is_unchanged { mark.to_vec() } else { header.clone() };
-    (encoder, Frame { head, empty: header, ..Frame::default() })
+    tail.reverse();
+    tail
 }
 
 impl CsvEncoder {
@@ -88,8 +92,9 @@ impl CsvEncoder {
         self.plan.kept.as_ref().map_or(0, |layout| layout.columns.len())
     }
 
-    fn header(&self, table: Option<TableDialect>) -> Vec<u8> {
-        let (mut csv, written) = (self.buffer(), table.and_then(|table| table.header));
+    /// `written` is the input's own header, which is copied if it can be.
+    fn header(&self, written: Option<Vec<u8>>) -> Vec<u8> {
+        let mut csv = self.buffer();
         let own = &self.plan.columns[..self.input_width().min(self.plan.columns.len())];
         let width: usize = own.iter().map(|planned| planned.column.width()).sum();
         let has_every_field = |header: &&Vec<u8>| {
@@ -118,6 +123,13 @@ impl CsvEncoder {
         }
         csv.end_row();
         csv.bytes
+    }
+
+    /// How many columns of the tail lie past the fields of the row at `position`.
+    #[inline(always)]
+    fn lacking(&self, batch: &Batch, position: usize) -> usize {
+        let width = if self.tail.is_empty() { None } else { batch.row(position).width() };
+        width.map_or(0, |width| self.tail.len() - self.tail.partition_point(|&at| at < width))
     }
 
     /// Copies the row's record if it can, and returns how many of the columns that leaves to write.
@@ -150,10 +162,9 @@ impl Encoder for CsvEncoder {
             if left == Some(0) {
                 continue;
             }
-            let start = csv.bytes.len();
-            let width = if self.tail.is_empty() { None } else { batch.row(position).width() };
-            let lacking = width.map_or(0, |width| self.tail.len() - self.tail.partition_point(|&column| column < width));
-            for planned in &columns[columns.len() - left.unwrap_or(columns.len())..columns.len() - lacking] {
+            let (start, lacking) = (csv.bytes.len(), self.lacking(batch, position));
+            let first = left.map_or(0, |left| columns.len() - left);
+            for planned in &columns[first..columns.len() - lacking] {
                 push(&mut csv, planned, batch.value(position, planned, &self.plan, &mut scratch));
             }
             csv.bytes.resize(csv.bytes.len() + lacking, self.delimiter);
