@@ -36,10 +36,10 @@ pub use difficulty::appraise;
 pub use error::{Error, Result};
 pub use jobs::{
     AnswerCounts, Attribute, Augmented, Bar, Condition, DedupeOptions, Deduped, ExplainOptions,
-    Explained, Filter, GenerateOptions, Histogram, Minimized, Positions, Profile, RateOptions,
-    Ratings, Sample, SampleSize, SelectOptions, Selected, SolveOptions,
+    Explained, Filter, GenerateOptions, Grade, Group, Histogram, Marks, Minimized, Positions,
+    Profile, RateOptions, Ratings, Reason, Sample, SampleSize, Score, ScoreOptions, SelectOptions,
+    Selected, SolveOptions,
 };
-pub use jobs::{Grade, Group, Marks, Reason, Score, ScoreOptions};
 pub use judge::{Judge, Judgement, Verdict};
 pub use pipeline::{Counted, Pipeline, Progress};
 pub use summary::{Report, Summary};

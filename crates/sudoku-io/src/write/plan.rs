@@ -102,6 +102,12 @@ impl Plan {
         self
     }
 
+    /// Marks the added column at `index` as [`Content::Foreign`].
+    pub fn mark_foreign(&mut self, index: usize) -> &mut Self {
+        self.columns[index].column.content = Content::Foreign;
+        self
+    }
+
     /// Appends [`Layout::others`].
     pub fn add_others(&mut self, layout: &Layout) -> &mut Self {
         for index in layout.others() {

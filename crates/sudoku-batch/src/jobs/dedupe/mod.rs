@@ -6,9 +6,7 @@ use std::time::Instant;
 
 use hashbrown::DefaultHashBuilder;
 use serde::Serialize;
-use sudoku_io::{
-    Added, Batch, ColumnType, Content, Dataset, Destination, Piece, Plan, Rows, Value,
-};
+use sudoku_io::{Added, Batch, ColumnType, Dataset, Destination, Piece, Plan, Rows, Value};
 
 use self::seen::{First, Key, Seen};
 use crate::error::Result;
@@ -74,8 +72,8 @@ fn removed_plan(input: &dyn Dataset) -> Plan {
     let mut plan = Plan::keeping(input);
     plan.insert(0, "line", ColumnType::Integer)
         .insert(1, "duplicate_of_file", ColumnType::Text)
-        .insert(2, "duplicate_of_line", ColumnType::Integer);
-    plan.columns[1].column.content = Content::Foreign;
+        .insert(2, "duplicate_of_line", ColumnType::Integer)
+        .mark_foreign(1);
     plan
 }
 

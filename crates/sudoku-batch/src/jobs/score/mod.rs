@@ -9,9 +9,7 @@ use std::time::Instant;
 
 use fearless_simd::{Level, dispatch};
 use serde::Serialize;
-use sudoku_io::{
-    Added, Answer, Batch, ColumnType, Content, Dataset, Destination, Piece, Plan, Row, Value,
-};
+use sudoku_io::{Added, Answer, Batch, ColumnType, Dataset, Destination, Piece, Plan, Row, Value};
 
 pub use self::grade::{Grade, Reason};
 use self::marks::Groups;
@@ -66,11 +64,8 @@ fn plan(input: &dyn Dataset, has_predictions: bool) -> Plan {
         .add("grid_read", ColumnType::Grid);
     plan.result = plan.columns.len() - 1;
     if has_predictions {
-        plan.add("prediction", ColumnType::Text);
-        plan.columns
-            .last_mut()
-            .into_iter()
-            .for_each(|planned| planned.column.content = Content::Foreign);
+        let index = plan.columns.len();
+        plan.add("prediction", ColumnType::Text).mark_foreign(index);
     }
     plan
 }

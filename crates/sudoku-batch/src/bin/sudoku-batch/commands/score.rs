@@ -14,6 +14,9 @@ use crate::format::{Count, TextTable, plural, share};
 use crate::run::{Details, Run};
 use crate::{Exit, tell};
 
+const HEADER: &[&str] =
+    &["", "rows", "right", "wrong", "unreadable", "missing", "cells", "accuracy", "95% interval"];
+
 /// The table shows so many groups of one column. The report has all.
 const MOST_GROUPS_SHOWN: usize = 60;
 const LONGEST_LABEL: usize = 24;
@@ -90,51 +93,30 @@ impl Score {
     }
 }
 
+/// One line of the table: a heading, or some rows' marks.
+type Line<'a> = (String, Option<&'a Marks>);
+
 fn render(score: &Scored, by: &[String]) -> String {
-    let mut rows = vec![line("all".into(), &score.marks)];
-    let empty_line = |label: String| {
-        [label].into_iter().chain(std::iter::repeat_n(String::new(), 8)).collect::<Vec<_>>()
-    };
+    let mut lines: Vec<Line> = vec![("all".into(), Some(&score.marks))];
     for (name, groups) in by.iter().filter_map(|name| score.by.get_key_value(name)) {
-        rows.extend([empty_line(String::new()), empty_line(format!("by {}", label(name)))]);
-        rows.extend(
-            groups
-                .iter()
-                .take(MOST_GROUPS_SHOWN)
-                .map(|group| line(format!("  {}", label(&group.value)), &group.marks)),
-        );
-        let hidden = groups.len().saturating_sub(MOST_GROUPS_SHOWN);
-        rows.extend(
-            (hidden > 0)
-                .then(|| empty_line(format!("  and {}", plural(hidden as u64, "more value")))),
-        );
+        lines.extend([(String::new(), None), (format!("by {}", label(name)), None)]);
+        let (shown, hidden) = groups.split_at(groups.len().min(MOST_GROUPS_SHOWN));
+        for group in shown {
+            lines.push((format!("  {}", label(&group.value)), Some(&group.marks)));
+        }
+        if !hidden.is_empty() {
+            lines.push((format!("  and {}", plural(hidden.len() as u64, "more value")), None));
+        }
     }
-    let header = &[
-        "",
-        "rows",
-        "right",
-        "wrong",
-        "unreadable",
-        "missing",
-        "cells",
-        "accuracy",
-        "95% interval",
-    ];
-    let table = TextTable { header, text_columns: 1, rows }.plain();
+    let rows = lines.iter().map(cells).collect();
+    let table = TextTable { header: HEADER, text_columns: 1, rows }.plain();
 
     // The bars follow the table's lines, which would pad them as numbers.
-    let groups = by.iter().filter_map(|name| score.by.get(name)).flat_map(|groups| {
-        let shown = groups.iter().take(MOST_GROUPS_SHOWN).map(|group| group.marks.accuracy());
-        [None, None]
-            .into_iter()
-            .chain(shown)
-            .chain((groups.len() > MOST_GROUPS_SHOWN).then_some(None))
-    });
-    let accuracies = [None, score.marks.accuracy()].into_iter().chain(groups);
+    let accuracies = lines.iter().map(|(_, marks)| marks.and_then(Marks::accuracy));
     let with_bar = |(line, accuracy): (&str, Option<f64>)| {
         format!("{line}  {}", bar(BAR_SCALE * accuracy.unwrap_or(0.0))).trim_end().to_owned() + "\n"
     };
-    table.lines().zip(accuracies).map(with_bar).collect()
+    table.lines().zip([None].into_iter().chain(accuracies)).map(with_bar).collect()
 }
 
 fn label(value: &str) -> String {
@@ -142,7 +124,8 @@ fn label(value: &str) -> String {
     if shown.is_empty() { "(empty)".into() } else { shown }
 }
 
-fn line(label: String, marks: &Marks) -> Vec<String> {
+fn cells((label, marks): &Line) -> Vec<String> {
+    let Some(marks) = marks else { return vec![label.clone()] };
     let counts =
         [marks.scored()].into_iter().chain(marks.verdicts).map(|rows| Count(rows).to_string());
     let share_of = |part, whole| if whole > 0 { share(part, whole) } else { "-".into() };
@@ -154,5 +137,5 @@ fn line(label: String, marks: &Marks) -> Vec<String> {
         share_of(marks.verdicts[Verdict::Right as usize], marks.scored()),
         interval,
     ];
-    [label].into_iter().chain(counts).chain(shares).collect()
+    [label.clone()].into_iter().chain(counts).chain(shares).collect()
 }
