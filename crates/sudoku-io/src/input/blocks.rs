@@ -11,7 +11,7 @@ use crate::dialect::ReadOptions;
 use crate::error::{Cause, MAX_DOCUMENT_BYTES, MAX_RECORD_BYTES, Stop};
 use crate::parse::{Parser, to_json_lines};
 use crate::rows::{Notes, Rows};
-use crate::sniff::{Proposal, Sniffed, document_values, sniff, sniff_document};
+use crate::sniff::{Proposal, Sniffed, Watch, document_values, sniff, sniff_document, watch};
 use crate::source::{Opened, Part, Source};
 use crate::split::{Chunk, Cursor};
 use crate::sync::Turns;
@@ -35,6 +35,7 @@ struct TextSource {
 
 struct Shared {
     parser: Parser,
+    watch: Option<Watch>,
     /// A plain regular file, which threads can read at different offsets at once.
     file: Option<File>,
     /// For the records of a JSON document, the line where each stood.
@@ -88,6 +89,7 @@ pub(super) fn open(
             }
         }
     };
+    let watch = watch(&sniffed, Chunk { text: &head, is_last }, options);
     let Sniffed { mut layout, parser, first_byte, notes, .. } = sniffed;
     layout.has_byte_order_mark = signature.starts_with("\u{feff}".as_bytes());
 
@@ -104,7 +106,7 @@ pub(super) fn open(
     let stream: Stream = if is_last { Box::new(rest) } else { Box::new(rest.chain(text)) };
 
     let seam = Turns::new(Seam { unfinished: Vec::new(), cursor, notes });
-    let shared = Arc::new(Shared { parser, file, lines, seam });
+    let shared = Arc::new(Shared { parser, watch, file, lines, seam });
     let unread = first_byte as u64..size;
     let source =
         TextSource { shared, stream, consumed, unread, next_number: 0, is_exhausted: false };
@@ -196,7 +198,7 @@ impl Shared {
         if let Some(lines) = &self.lines {
             rows.renumber(|record| lines[record as usize - 1]);
         }
-        parsed
+        self.watch.as_ref().map_or(Ok(()), |watch| watch.check(rows)).and(parsed)
     }
 }
 

@@ -3,6 +3,7 @@
 //! It is JSON if it starts as JSON does, a table if some delimiter puts its grids in a column, and
 //! else text. A table or JSON whose puzzles alternate with their answers is text too.
 
+mod answers_apart;
 mod census;
 mod columns;
 mod delimiter;
@@ -17,6 +18,7 @@ mod text;
 
 use std::sync::Arc;
 
+pub(crate) use self::answers_apart::Watch;
 pub(crate) use self::json::{document_values, sniff_document};
 pub(crate) use self::refusal::WORKBOOK;
 #[cfg(feature = "arrow")]
@@ -123,6 +125,12 @@ fn refuse_without_puzzles(sniffed: &Sniffed, head: Chunk) -> Result<(), Stop> {
         return Ok(());
     }
     Err(refusal::no_puzzle(head, &rows, stop))
+}
+
+/// What to look out for in a file with no answers, unless the user said that each grid is a puzzle.
+pub(crate) fn watch(sniffed: &Sniffed, head: Chunk, options: &ReadOptions) -> Option<Watch> {
+    let is_needed = !sniffed.layout.has_answers() && options.pairs.is_none() && sniffed.grids > 1;
+    is_needed.then(|| Watch::new(&trial(sniffed, head).0))?
 }
 
 /// The first rows, and any error that comes after them.

@@ -75,9 +75,6 @@ pub(super) fn sniff(head: Chunk, options: &ReadOptions) -> Result<Sniffed, Stop>
         Some(true) if pairing_of(&found) == Pairing::None => Pairing::AnswerAfter,
         _ => pairing_of(&found),
     };
-    if pairing == Pairing::None && options.pairs.is_none() && !options.answers_only {
-        refuse_answers_apart(&found, count_line_ends(&head.text[..first_byte]))?;
-    }
     let is_whole_line = |found: &Found| {
         let is_line_end = |byte: Option<&u8>| byte.is_none_or(|byte| b"\r\n".contains(byte));
         found.lines.end == found.lines.start + 1
@@ -137,19 +134,6 @@ fn pairing_of(found: &[Found]) -> Pairing {
         _ if after >= before => Pairing::AnswerAfter,
         _ => Pairing::AnswerBefore,
     }
-}
-
-/// Refuses puzzles whose solutions all come later, as in a book. Those would pass for more puzzles.
-fn refuse_answers_apart(found: &[Found], lines_above: u64) -> Result<(), Stop> {
-    let grids = found.iter().filter_map(|found| Some((found.grid.ok()?, found.lines.start)));
-    let (full, puzzles): (Vec<_>, Vec<_>) = grids.partition(|(grid, _)| grid.clues() == 81);
-    let matches =
-        full.iter().zip(&puzzles).filter(|((answer, _), (puzzle, _))| completes(answer, puzzle));
-    if 2 * matches.count() <= full.len() {
-        return Ok(());
-    }
-    let cause = "the full grids from here on seem to be the puzzles' answers; keep them in a file of their own for `score --predictions`, or solve them too with --no-pairs";
-    Err(Cause::Unclear(cause.into()).at(1 + lines_above + full[0].1))
 }
 
 /// Text has no choice of columns, but a user's must not pass unheeded.

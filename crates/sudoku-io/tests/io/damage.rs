@@ -1,6 +1,8 @@
-use sudoku_io::{MAX_RECORD_BYTES, parse_grid};
+use std::io::Cursor;
 
-use crate::{file, open, pairs, read, refusal};
+use sudoku_io::{MAX_RECORD_BYTES, ReadOptions, Reader, parse_grid};
+
+use crate::{file, open, pairs, read, refusal, rows_of};
 
 fn assert_contains(message: &str, part: &str) {
     assert!(message.contains(part), "{message:?} lacks {part:?}");
@@ -151,4 +153,32 @@ fn a_wrong_count_line_and_skipped_titles_are_mentioned() {
     let notes = reader.batches().next().unwrap().unwrap().notes;
     assert_eq!((notes.skipped_lines, notes.first_skipped_line), (3, Some(1)));
     assert_eq!(reader.layout().declared_rows, Some(3));
+}
+
+#[test]
+fn solutions_after_all_the_puzzles_are_refused_however_far_down_they_start() {
+    type Line = fn(&str) -> String;
+    let kinds: [(&str, Line); 3] = [
+        ("", |grid| format!("{grid}\n")),
+        ("id,puzzle\n", |grid| format!("7,{grid}\n")),
+        ("", |grid| format!("{{\"puzzle\": \"{grid}\"}}\n")),
+    ];
+    for (head, row) in kinds {
+        for count in [5, 2000] {
+            let text = file(count, head, |_, puzzle, _| row(puzzle))
+                + &file(count, "", |_, _, solution| row(solution));
+            let line = head.lines().count() + count + 1;
+            assert!(refusal(&text).starts_with(&format!("in:{line}: the full grids from here on")));
+
+            let options = ReadOptions { pairs: Some(false), ..Default::default() };
+            let reader = Reader::from_stream("in", Cursor::new(text), &options);
+            assert_eq!(rows_of(&reader.unwrap(), 1 << 16).unwrap().len(), 2 * count);
+        }
+    }
+}
+
+#[test]
+fn one_solved_grid_among_test_cases_is_a_puzzle() {
+    let text = file(5, "", |_, puzzle, _| format!("{puzzle}\n")) + pairs(1)[0].1;
+    assert!(read(text).iter().map(|row| row.puzzle.is_ok()).eq([true; 6]));
 }
