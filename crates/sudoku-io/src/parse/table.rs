@@ -235,7 +235,9 @@ pub(crate) fn is_no_row(
     let is_empty = is_only(b" \t,;:|\"\x1a") && line != b"\"\"";
     let is_rule = (3..81).contains(&line.len()) && is_only(b"-=_*~+|:,; \t");
     let is_header = dialect.header.as_ref().is_some_and(|header| header.eq_ignore_ascii_case(line));
-    if is_empty || is_rule || is_header {
+    // PostgreSQL's dumps end a table with the first, and frame their comments with the second.
+    let is_dump_mark = line == b"\\." || (line == b"--" && width > 1);
+    if is_empty || is_rule || is_header || is_dump_mark {
         return true;
     }
     let (mut has_grid, mut is_commented_out) = (false, false);

@@ -11,6 +11,7 @@ use crate::split::Chunk;
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Evidence {
     is_table: bool,
+    is_column_of_sentences: bool,
     bare_grids: usize,
     has_known_name: bool,
     rows_with_grids: usize,
@@ -49,7 +50,7 @@ fn is_beyond_doubt(table: &Table, evidence: &Evidence) -> bool {
     evidence.is_table
         && evidence.has_known_name
         && evidence.bare_grids > 0
-        && matches!(table.body.delimiter, Delimiter::Byte(_))
+        && !table.body.delimiter.occurs_in_prose()
         && table.needed_width() > 1
 }
 
@@ -60,11 +61,16 @@ fn weigh(table: &Table) -> Evidence {
     let divided = rows.clone().filter(|line| is_divided_into_columns(table, line)).count();
     let lines = body.lines.iter().filter(|line| !body.is_surely_no_row(&line.record)).count();
     let is_empty_dataset = body.head.is_last && lines == 0 && has_only_names(table);
+    // CSV of one column has no quotes round a prompt, whose spaces and colons then divide nothing.
+    let sentences = rows.clone().filter(|line| starts_as_sentence(body.text(&line.record)));
+    let is_column_of_sentences =
+        body.delimiter == Delimiter::None && has_known_name && 2 * sentences.count() > lines;
     let is_table = is_empty_dataset
+        || is_column_of_sentences
         || (has_known_name && header_fits_rows(table))
         || 2 * divided > rows_with_grids.max(lines);
     let bare_grids = rows.map(|line| line.bare_grids).sum();
-    Evidence { is_table, bare_grids, has_known_name, rows_with_grids }
+    Evidence { is_table, is_column_of_sentences, bare_grids, has_known_name, rows_with_grids }
 }
 
 /// Whether the delimiter makes several fields of `line`, and gives its grid one of them.
@@ -77,6 +83,13 @@ fn is_divided_into_columns(Table { header, body, .. }: &Table, line: &Line) -> b
     let has_fields = width > 1 + frame && count(b"([{") == count(b")]}");
     let is_under_header = header.is_some_and(|header| width <= header.width());
     has_fields && (line.bare_grids > 0 || (is_under_header && !body.delimiter.occurs_in_prose()))
+}
+
+/// Whether it starts with two words, or with one and a colon.
+fn starts_as_sentence(line: &[u8]) -> bool {
+    let letters = line.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    letters > 0
+        && matches!(line[letters..], [b':', b' ', ..] | [b' ', b'a'..=b'z' | b'A'..=b'Z', ..])
 }
 
 /// Whether the header is two or more names, and nothing that could be a sentence.

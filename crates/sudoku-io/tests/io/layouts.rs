@@ -365,3 +365,32 @@ fn the_answer_column_can_be_chosen_and_a_count_is_not_one() {
             .has_answers()
     );
 }
+
+#[test]
+fn a_lone_column_of_unquoted_prompts_stays_whole() {
+    for words in ["Solve this Sudoku:", "Sudoku:", "Fill in the grid"] {
+        let rows = read(file(20, "prompt\n", |_, puzzle, _| format!("{words} {puzzle}\n")));
+        let expected = pairs(20)
+            .into_iter()
+            .map(|(puzzle, _)| (Ok(puzzle.to_owned()), vec![format!("{words} {puzzle}")]));
+        assert_eq!(
+            Vec::from_iter(rows.into_iter().map(|row| (row.puzzle, row.others))),
+            Vec::from_iter(expected)
+        );
+    }
+}
+
+#[test]
+fn a_postgresql_dump_has_only_its_rows() {
+    let head =
+        "SET client_encoding = 'UTF8';\n\nCOPY public.games (id, puzzle, solution) FROM stdin;\n";
+    let rows = file(50, head, |index, puzzle, solution| format!("{index}\t{puzzle}\t{solution}\n"));
+    let rows = read(rows + "\\.\n\n\n--\n-- PostgreSQL database dump complete\n--\n");
+    let expected = pairs(50)
+        .into_iter()
+        .map(|(puzzle, solution)| (Ok(puzzle.to_owned()), Some(solution.to_owned())));
+    assert_eq!(
+        Vec::from_iter(rows.into_iter().map(|row| (row.puzzle, row.answer))),
+        Vec::from_iter(expected)
+    );
+}
