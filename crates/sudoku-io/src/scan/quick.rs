@@ -1,4 +1,5 @@
-//! Shortcuts for the commonest lines and lists. Each gives what the general code would, or nothing.
+//! Shortcuts for the commonest lines and lists. They count cells without grouping them, so they also
+//! take a row whose spaces are uneven. What they decline goes to the general code.
 
 use fearless_simd::{Level, dispatch, prelude::*, u8x32, u8x64};
 use sudoku_core::Grid;
