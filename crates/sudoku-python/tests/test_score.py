@@ -87,3 +87,18 @@ def test_predictions_that_were_read_by_name_stay_required(tmp_path):
     assert sudoku_batch.solve(dataset).status == ["solved"] + ["mismatch"] * 9
     assert sudoku_batch.check(dataset)["problem_count"] == 9
     assert sudoku_batch.score(dataset).accuracy == 0.1
+
+
+def test_a_reply_may_be_a_chat_message_or_a_conversation():
+    def said(role, content):
+        return {"role": role, "content": content}
+
+    replies = [
+        None,
+        [said("assistant", SOLUTION), said("user", "Sure?"), said("assistant", SWAPPED)],
+        [said("user", PUZZLE), said("assistant", NINE_LINES)],
+        said("assistant", "I give up."),
+        [],
+    ]
+    verdicts = sudoku_batch.score([PUZZLE] * 5, replies).verdict
+    assert verdicts == ["missing", "wrong", "right", "unreadable", "missing"]

@@ -40,10 +40,27 @@ def puzzles_of(data: Any) -> Container:
 def answers_of(data: Any, answers: Any) -> tuple[Column | None, bool]:
     """The given answers or else the dataset's own, and whether every row must have one."""
     if answers is not None:
-        return adapt(answers).source, True
+        return adapt(_without_chats(answers)).source, True
     if isinstance(data, dict) and data.get("solution") is not None:
         return adapt(data["solution"]).source.with_zeros_missing(), isinstance(data, NamedAnswers)
     return None, False
+
+
+def _without_chats(answers: Any) -> Any:
+    """In a list of messages or of conversations, as trainers pass them, the last one's text."""
+    if not isinstance(answers, (list, tuple)):
+        return answers
+    first = next((answer for answer in answers if answer is not None), None)
+    if not isinstance(_last_message(first), dict):
+        return answers
+    messages = map(_last_message, answers)
+    return [each.get("content") if isinstance(each, dict) else each for each in messages]
+
+
+def _last_message(answer: Any) -> Any:
+    if isinstance(answer, (list, tuple)):
+        return answer[-1] if answer else None
+    return answer
 
 
 def open_puzzles(data: Any) -> tuple[Container, Dataset]:
