@@ -178,8 +178,9 @@ impl Output {
             }
         }
         let finished = py.detach(|| {
-            let whole =
+            let mut whole =
                 writers.into_iter().map(Writer::into_output).collect::<Result<Vec<_>, _>>()?;
+            whole.iter_mut().try_for_each(io::Output::flush)?;
             whole.into_iter().try_for_each(io::Output::finish)
         });
         finished.map_err(job_error)
