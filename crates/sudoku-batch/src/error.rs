@@ -19,6 +19,19 @@ pub enum Error {
     /// The options do not fit the dataset, or it is past a limit.
     #[error("{0}")]
     Refused(String),
+    /// `generate` ran out of patience.
+    #[error(
+        "no progress: {seconds} s passed without a new puzzle, after {made} were made; {advice}, or \
+         allow more patience"
+    )]
+    Stalled {
+        /// The patience.
+        seconds: f64,
+        /// The puzzles made before that.
+        made: u64,
+        /// What to ask for instead.
+        advice: &'static str,
+    },
     /// The threads could not start.
     #[error(transparent)]
     Threads(#[from] rayon::ThreadPoolBuildError),

@@ -7,7 +7,6 @@ use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use sudoku_batch::Error;
 use sudoku_batch::core::Engine;
-use sudoku_batch::core::generate::GenerateError;
 use sudoku_batch::io::Cause;
 use sudoku_batch::rate::Rating;
 
@@ -40,7 +39,7 @@ pub fn job_error(error: impl Into<Error>) -> PyErr {
             Cause::Io(cause) => std::io::Error::new(cause.kind(), error.to_string()).into(),
             _ => value_error(error),
         },
-        error @ (Error::Generate(GenerateError::Stalled { .. }) | Error::Threads(_)) => {
+        error @ (Error::Stalled { .. } | Error::Threads(_)) => {
             PyRuntimeError::new_err(error.to_string())
         }
         error => value_error(error),

@@ -15,6 +15,8 @@ def test_generate_agrees_with_the_command_line(command_line):
         sudoku_batch.generate(1, clues=16)
     with pytest.raises(RuntimeError, match="no progress"):
         sudoku_batch.generate(1, min_guesses=100_000, patience=0.1)
+    with pytest.raises(RuntimeError, match="widen the range"):
+        sudoku_batch.generate(1, rating=11.9, patience=0.1)
 
 
 def test_augment_agrees_with_the_command_line(command_line, tmp_path):

@@ -82,5 +82,5 @@ fn a_rating_is_met_or_refused() {
     pipe("generate -n 1 --rating 12..", "").exits(2).says("no known puzzle");
     pipe("generate -n 1 --difficulty easy --kind multiple", "").exits(2).says("one solution");
     let hopeless = "generate -n 1 --difficulty extreme --clues 75 --patience 0.2";
-    pipe(hopeless, "").exits(2).says("without a new puzzle of that rating");
+    pipe(hopeless, "").exits(2).says("widen the range of ratings");
 }

@@ -152,16 +152,6 @@ pub enum GenerateError {
         "the reference backend cannot generate: it searches in another order, so the same seed would give other puzzles"
     )]
     ReferenceBackend,
-    /// The caller ran out of patience.
-    #[error(
-        "no progress: {seconds} s passed without a new puzzle, after {made} were made; ask for more clues or fewer guesses, or allow more patience"
-    )]
-    Stalled {
-        /// The patience.
-        seconds: f64,
-        /// The puzzles made before that.
-        made: u64,
-    },
     /// The caller's `keep_going` returned false.
     #[error("generation was stopped")]
     Stopped,

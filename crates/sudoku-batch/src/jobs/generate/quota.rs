@@ -130,14 +130,13 @@ impl<'a> Quota<'a> {
     }
 
     fn stalled(&self, made: u64) -> Error {
-        let seconds = self.options.patience.as_secs_f64();
-        match self.options.ratings {
-            None => GenerateError::Stalled { seconds, made }.into(),
-            Some(_) => Error::Refused(format!(
-                "no progress: {seconds} s passed without a new puzzle of that rating, after {made} \
-                 were made; widen the range, ask for more clues to get easier puzzles or for a \
-                 minimum of guesses to get harder ones, or allow more patience"
-            )),
-        }
+        let advice = match self.options.ratings {
+            None => "ask for more clues or fewer guesses",
+            Some(_) => {
+                "widen the range of ratings, ask for more clues to get easier puzzles or for a \
+                 minimum of guesses to get harder ones"
+            }
+        };
+        Error::Stalled { seconds: self.options.patience.as_secs_f64(), made, advice }
     }
 }
