@@ -1,6 +1,6 @@
 //! Small facts about text: where lines end, and how to show input safely.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, i8x64, mask8x64, prelude::*, u8x64};
 use memchr::{memchr2, memrchr2};
 
 /// `text` with control and invisible characters escaped, so that it cannot steer a terminal.
@@ -79,18 +79,32 @@ pub(crate) fn line_start(text: &[u8], at: usize) -> usize {
 
 /// Counts the line ends and looks for a quote, in one pass.
 pub(crate) fn survey(text: &[u8]) -> (u64, bool) {
+    /// So many vectors can be counted in one before a byte overflows.
+    const MOST_VECTORS: usize = 255;
+    let whole = text.len().saturating_sub(1) / 64 * 64;
+    let (mut line_ends, mut has_quote) = (0, text[whole..].contains(&b'"'));
+    for at in whole..text.len() {
+        let is_lone_return = text[at] == b'\r' && text.get(at + 1) != Some(&b'\n');
+        line_ends += u64::from(text[at] == b'\n' || is_lone_return);
+    }
+    // Each byte is seen with the next, so that a CRLF counts only at its LF.
+    let (own, next) =
+        (text[..whole].as_chunks::<64>().0, text[text.len().min(1)..].as_chunks::<64>().0);
     dispatch!(Level::new(), simd => {
-        let (whole, last) = in_64s(text);
-        let (mut line_ends, mut quotes, mut ended_in_return) = (0, 0, 0);
-        for index in 0..=whole.len() {
-            let bytes = u8x64::from_slice(simd, whole.get(index).unwrap_or(&last));
-            let (returns, feeds) = (bytes.simd_eq(b'\r').to_bitmask(), bytes.simd_eq(b'\n').to_bitmask());
-            line_ends += u64::from((returns | feeds & !(returns << 1 | ended_in_return)).count_ones());
-            quotes |= bytes.simd_eq(b'"').to_bitmask();
-            ended_in_return = returns >> 63;
+        let mut quotes = mask8x64::splat(simd, false);
+        for (own, next) in own.chunks(MOST_VECTORS).zip(next.chunks(MOST_VECTORS)) {
+            let mut counts = i8x64::splat(simd, 0);
+            for (own, next) in own.iter().zip(next) {
+                let (own, next) = (u8x64::from_slice(simd, own), u8x64::from_slice(simd, next));
+                let ends = own.simd_eq(b'\n') | (own.simd_eq(b'\r') & !next.simd_eq(b'\n'));
+                counts -= ends.to_vector();
+                quotes |= own.simd_eq(b'"');
+            }
+            line_ends += counts.to_array().iter().map(|&count| u64::from(count as u8)).sum::<u64>();
         }
-        (line_ends, quotes != 0)
-    })
+        has_quote |= quotes.any_true();
+    });
+    (line_ends, has_quote)
 }
 
 /// The whole vectors, and the rest padded with zeros.
@@ -100,4 +114,22 @@ pub(crate) fn in_64s(text: &[u8]) -> (&[[u8; 64]], [u8; 64]) {
     let mut last = [0; 64];
     last[..rest.len()].copy_from_slice(rest);
     (whole, last)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_of_line_end_counts_once_wherever_it_falls() {
+        for end in ["\n", "\r", "\r\n"] {
+            for (width, lines) in [(0, 40_000), (1, 1), (62, 9), (63, 9), (64, 1), (81, 1000)] {
+                let text = ("x".repeat(width) + end).repeat(lines);
+                assert_eq!(survey(text.as_bytes()), (lines as u64, false));
+                assert_eq!(survey(format!("\"{text}").as_bytes()), (lines as u64, true));
+                assert_eq!(survey(format!("{text}\"").as_bytes()), (lines as u64, true));
+            }
+        }
+        assert_eq!(survey(b""), (0, false));
+    }
 }
