@@ -101,18 +101,26 @@ impl Grid {
     /// 9, this returns false and empties the grid.
     #[inline(always)]
     pub fn set_with(&mut self, digit: impl Fn(usize) -> u8) -> bool {
-        let (mut head, mut tail, mut is_valid) = ([0; 64], [0; 64], true);
-        for index in 0..64 {
-            (head[index], tail[index]) = (digit(index), digit(TAIL + index));
-            is_valid &= head[index].max(tail[index]) <= 9;
-        }
-        if is_valid {
-            self.0[TAIL..].copy_from_slice(&tail);
-            self.0[..64].copy_from_slice(&head);
-        } else {
+        // Three overlapping vectors, each stored straight from its register.
+        let mut highest = [0; 32];
+        self.set_32_from(0, &digit, &mut highest);
+        self.set_32_from(32, &digit, &mut highest);
+        self.set_32_from(81 - 32, &digit, &mut highest);
+        let is_valid = highest.iter().fold(true, |all, &digit| all & (digit <= 9));
+        if !is_valid {
             *self = Self::EMPTY;
         }
         is_valid
+    }
+
+    #[inline(always)]
+    fn set_32_from(&mut self, start: usize, digit: &impl Fn(usize) -> u8, highest: &mut [u8; 32]) {
+        let mut digits = [0; 32];
+        for index in 0..32 {
+            digits[index] = digit(start + index);
+            highest[index] = highest[index].max(digits[index]);
+        }
+        self.0[start..start + 32].copy_from_slice(&digits);
     }
 
     fn from_any_blanks(text: &[u8]) -> Result<Self, ParseError> {
