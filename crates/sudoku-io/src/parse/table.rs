@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use sudoku_core::Grid;
+
 use crate::dialect::{Delimiter, TableDialect};
 use crate::error::Stop;
 use crate::layout::{Content, Layout};
@@ -24,7 +26,7 @@ pub(crate) struct TableParser {
     unnamed: Vec<usize>,
     /// The last column is free text, which takes any further fields.
     ends_in_text: bool,
-    /// Its two fields are the puzzle and the answer.
+    /// The puzzles come first, and any other column has grids too.
     has_only_grids: bool,
     /// It is a list of answers, where an empty line is a missing one.
     keeps_every_line: bool,
@@ -53,11 +55,12 @@ impl TableParser {
                 .filter(|&index| !columns[index].is_named)
                 .collect(),
             keeps_every_line: layout.has_only_answers && columns.len() == 1,
-            has_only_grids: matches!(dialect.delimiter, Delimiter::Byte(b',' | b';' | b'\t'))
-                && columns.len() == 2
-                && layout.puzzle == 0
-                && layout.answer == Some(1)
-                && columns.iter().all(|column| column.spread.is_none()),
+            has_only_grids: matches!(
+                dialect.delimiter,
+                Delimiter::Byte(b',' | b';' | b'\t') | Delimiter::None
+            ) && layout.puzzle == 0
+                && (columns.iter())
+                    .all(|column| column.content == Content::Grids && column.spread.is_none()),
             dialect,
             ends_in_text: is_text(&(columns.len() - 1)),
         }
@@ -67,10 +70,14 @@ impl TableParser {
     pub fn parse(&self, text: &[u8], mut cursor: Cursor, rows: &mut Rows) -> Result<(), Stop> {
         let mut fields = std::mem::take(&mut rows.fields);
         let chunk = Chunk { text, is_last: true };
-        let start = if self.has_only_grids {
-            self.add_plain_rows(text, &mut cursor, &mut fields, rows)
-        } else {
-            0
+        let start = match self.width {
+            1 if self.has_only_grids => {
+                self.add_plain_rows::<1>(text, &mut cursor, &mut fields, rows)
+            }
+            2 if self.has_only_grids => {
+                self.add_plain_rows::<2>(text, &mut cursor, &mut fields, rows)
+            }
+            _ => 0,
         };
         let split = split::table::split(
             self.dialect.delimiter,
@@ -85,35 +92,43 @@ impl TableParser {
         split.map(drop)
     }
 
-    /// Adds the rows that `text` starts with, for as long as they are two plain grids, and returns their
-    /// length. Reading the grids proves that they hold no quote or delimiter, so none need be sought.
+    /// Adds the rows that `text` starts with, for as long as they are `WIDTH` plain grids, and returns
+    /// their length. Reading the grids proves that they hold no quote or delimiter, so none is sought.
     #[inline(always)]
-    fn add_plain_rows(
+    fn add_plain_rows<const WIDTH: usize>(
         &self,
         text: &[u8],
         cursor: &mut Cursor,
         fields: &mut Fields,
         rows: &mut Rows,
     ) -> usize {
-        let ([delimiter, _], mut start) = (self.dialect.delimiter.bytes(), 0);
-        while let Some(line) = text[start..].first_chunk::<164>()
-            && line[81] == delimiter
-            && matches!(line[163], b'\n' | b'\r')
+        let ([delimiter, _], length) = (self.dialect.delimiter.bytes(), 82 * WIDTH - 1);
+        let (mut start, mut unused) = (0, Grid::EMPTY);
+        while let Some(line) = text.get(start..=start + length)
+            && (WIDTH == 1 || line[81] == delimiter)
+            && matches!(line[length], b'\n' | b'\r')
         {
-            let (span, places) =
-                ((start..start + 163).into(), (fields.len()..fields.len() + 2).into());
-            let record = Record { line: cursor.line, span, fields: places, ..Record::default() };
-            if !rows.push_if_plain(
-                record,
-                true,
-                Value::Text(&line[..81]),
-                Value::Text(&line[82..163]),
-            ) {
+            let (first, last) = (&line[..81], &line[length - 81..length]);
+            if WIDTH == 2 && self.answer != Some(1) && !unused.set_from_plain(last) {
                 break;
             }
-            fields.spans.extend([start..start + 81, start + 82..start + 163].map(Span::from));
-            start += 164 + usize::from(text[start + 163..].starts_with(b"\r\n"));
-            (cursor.line, cursor.is_set_off) = (cursor.line + 1, false);
+            let answer =
+                self.answer.map(|column| Value::Text(if column == 0 { first } else { last }));
+            let (span, places) = (start..start + length, fields.len()..fields.len() + WIDTH);
+            let record = Record {
+                line: cursor.line,
+                span: span.into(),
+                fields: places.into(),
+                ..Record::default()
+            };
+            if !rows.push_if_plain(record, true, Value::Text(first), answer.into()) {
+                break;
+            }
+            let place = |field: usize| start + 82 * field..start + 82 * field + 81;
+            fields.spans.extend((0..WIDTH).map(|field| Span::from(place(field))));
+            start += length + 1 + usize::from(text[start + length..].starts_with(b"\r\n"));
+            cursor.line += 1;
+            cursor.is_set_off &= WIDTH == 1;
         }
         start
     }

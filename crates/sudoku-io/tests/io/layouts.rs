@@ -394,3 +394,20 @@ fn a_postgresql_dump_has_only_its_rows() {
         Vec::from_iter(expected)
     );
 }
+
+#[test]
+fn either_of_two_columns_of_grids_can_hold_the_predictions() {
+    let text = file(20, "one,other\n", |_, puzzle, solution| format!("{puzzle},{solution}\n"));
+    let (puzzles, solutions): (Vec<_>, Vec<_>) = pairs(20).into_iter().unzip();
+    for (column, expected) in [("one", puzzles), ("other", solutions)] {
+        let options = sudoku_io::ReadOptions {
+            answers_only: true,
+            answers: Some(column.into()),
+            ..Default::default()
+        };
+        let reader =
+            sudoku_io::Reader::from_stream("in", std::io::Cursor::new(text.clone()), &options);
+        let rows = crate::rows_of(&reader.unwrap(), 1 << 16).unwrap();
+        assert_eq!(Vec::from_iter(rows.into_iter().filter_map(|row| row.answer)), expected);
+    }
+}
