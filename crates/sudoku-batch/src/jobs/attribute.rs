@@ -39,14 +39,11 @@ impl Attribute {
                 .grid()
                 .map(|puzzle| puzzle.clues().to_string().into_bytes().into())
                 .unwrap_or_default(),
-            Self::Difficulty => name_of(row.grid().and_then(difficulty::of)).into(),
+            Self::Difficulty => {
+                row.grid().and_then(difficulty::of).map_or("", Difficulty::name).as_bytes().into()
+            }
         }
     }
-}
-
-/// The text of [`Attribute::Difficulty`].
-pub(super) fn name_of(difficulty: Option<Difficulty>) -> &'static [u8] {
-    difficulty.map_or("", Difficulty::name).as_bytes()
 }
 
 /// Orders the names of difficulties as the scale does, and any other text after them.

@@ -133,41 +133,41 @@ impl Condition {
 /// A filter whose columns have been found.
 pub(super) struct Sieve<'a> {
     filter: &'a Filter,
+    input: &'a dyn Dataset,
     conditions: Vec<(Attribute, &'a Condition)>,
 }
 
 impl<'a> Sieve<'a> {
-    pub fn new(filter: &'a Filter, input: &dyn Dataset) -> Result<Self> {
+    pub fn new(filter: &'a Filter, input: &'a dyn Dataset) -> Result<Self> {
         let conditions = filter
             .conditions
             .iter()
             .map(|condition| Ok((Attribute::find(&condition.column, input)?, condition)));
-        Ok(Self { filter, conditions: conditions.collect::<Result<_>>()? })
+        Ok(Self { filter, input, conditions: conditions.collect::<Result<_>>()? })
     }
 
     /// Runs `work` on each task and whether each of its rows passes, then `commit` in order.
     pub fn run<T: Default + Send>(
         &self,
-        (pipeline, input): (&Pipeline, &dyn Dataset),
+        pipeline: &Pipeline,
         work: impl Fn(Task, &[bool], &mut T) -> Result<()> + Sync,
-        mut commit: impl FnMut(&Rows, &[bool], &mut T) -> Result<()> + Send,
+        mut commit: impl FnMut(&[bool], &mut T) -> Result<()> + Send,
     ) -> Result<Tally> {
         let work =
             |mut task: Task, raters: Option<&Raters>, (passes, made): &mut (Vec<bool>, T)| {
                 self.sift(&mut task, raters, passes)?;
                 work(task, passes, made)
             };
-        let commit = |rows: &Rows, (passes, made): &mut (Vec<bool>, T), _: &mut Tally| {
-            commit(rows, passes, made)
-        };
+        let commit =
+            |_: &Rows, (passes, made): &mut (Vec<bool>, T), _: &mut Tally| commit(passes, made);
         match self.filter.ceiling() {
             Some(max) => pipeline.run_rating(
-                input,
+                self.input,
                 max,
                 |task, raters, made| work(task, Some(raters), made),
                 commit,
             ),
-            None => pipeline.run_blocks(input, |task, made| work(task, None, made), commit),
+            None => pipeline.run_blocks(self.input, |task, made| work(task, None, made), commit),
         }
     }
 

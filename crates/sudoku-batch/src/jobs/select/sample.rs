@@ -1,9 +1,13 @@
 //! Draws a uniform sample, with a fair share from each stratum.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::ops::Range;
 
+use hashbrown::HashMap;
 use rand::RngExt;
 use sudoku_core::seeded_rng;
+
+use crate::error::{Error, Result};
 
 /// How many rows to keep.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,77 +29,122 @@ pub struct Sample {
     pub stratify: Option<String>,
 }
 
-/// The candidates, which are first all counted and then all offered again, in the same order.
+/// A bit for each row of a dataset.
 #[derive(Default)]
-pub(super) struct Strata {
-    indices: HashMap<Vec<u8>, usize>,
-    /// In the order of their first rows.
-    strata: Vec<Stratum>,
-    /// The last key and its index, since rows often come in runs of one stratum.
-    last: Option<(Vec<u8>, usize)>,
+pub(super) struct Bits {
+    words: Vec<u64>,
+    length: u64,
 }
 
-#[derive(Default)]
-struct Stratum {
-    rows: u64,
-    offered: u64,
-    /// The places of its chosen rows among its own, the last first.
-    chosen: Vec<u64>,
-}
-
-impl Strata {
-    #[inline]
-    fn stratum(&mut self, key: &[u8]) -> &mut Stratum {
-        let index = match &self.last {
-            Some((last, index)) if last == key => *index,
-            _ => {
-                let index = self.indices.get(key).copied().unwrap_or(self.strata.len());
-                if index == self.strata.len() {
-                    self.indices.insert(key.to_vec(), index);
-                    self.strata.push(Stratum::default());
-                }
-                self.last.insert((key.to_vec(), index)).1
-            }
-        };
-        &mut self.strata[index]
-    }
-
-    pub fn count(&mut self, key: &[u8]) {
-        self.stratum(key).rows += 1;
-    }
-
-    /// Chooses the sample, and returns the number of candidates.
-    pub fn draw(&mut self, sample: &Sample) -> u64 {
-        let total: u64 = self.strata.iter().map(|stratum| stratum.rows).sum();
-        let size = match sample.size {
-            SampleSize::Rows(rows) => rows,
-            SampleSize::Share(share) => (share * total as f64).round() as u64,
-        };
-        // Each gets the whole part of its share, and the largest remainders get one more. Ties are
-        // broken at random, or small strata late in the file would never be chosen.
-        let share = |stratum: &Stratum| u128::from(size.min(total)) * u128::from(stratum.rows);
-        let mut sizes: Vec<u64> =
-            self.strata.iter().map(|stratum| (share(stratum) / u128::from(total)) as u64).collect();
-        let (mut by_remainder, mut rng): (Vec<usize>, _) =
-            ((0..sizes.len()).collect(), seeded_rng(sample.seed, u64::MAX));
-        by_remainder.sort_by_cached_key(|&index| {
-            std::cmp::Reverse((share(&self.strata[index]) % u128::from(total), rng.random::<u64>()))
-        });
-        let short = size.min(total) - sizes.iter().sum::<u64>();
-        by_remainder.iter().take(short as usize).for_each(|&index| sizes[index] += 1);
-
-        for ((stratum, size), number) in self.strata.iter_mut().zip(sizes).zip(0..) {
-            stratum.chosen = choose(stratum.rows, size, sample.seed, number);
+impl Bits {
+    fn extend(&mut self, bits: &[bool]) {
+        self.words.resize((self.length as usize + bits.len()).div_ceil(64), 0);
+        for (row, &bit) in (self.length as usize..).zip(bits) {
+            self.words[row / 64] |= u64::from(bit) << (row % 64);
         }
-        total
+        self.length += bits.len() as u64;
     }
 
-    /// Whether the next candidate, which has this key, is in the sample.
-    pub fn is_chosen(&mut self, key: &[u8]) -> bool {
-        let Stratum { offered, chosen, .. } = self.stratum(key);
-        *offered += 1;
-        chosen.pop_if(|place| *place + 1 == *offered).is_some()
+    pub fn get(&self, row: u64) -> bool {
+        self.words.get((row / 64) as usize).is_some_and(|word| word >> (row % 64) & 1 == 1)
     }
+
+    /// Asks `keep` of each set bit in order, and clears those that it declines.
+    fn retain(&mut self, mut keep: impl FnMut() -> bool) {
+        for word in &mut self.words {
+            let mut left = std::mem::take(word);
+            while left != 0 {
+                *word |= u64::from(keep()) << left.trailing_zeros();
+                left &= left - 1;
+            }
+        }
+    }
+}
+
+/// The values that some candidates are stratified by.
+#[derive(Default)]
+pub(super) struct Keys {
+    bytes: Vec<u8>,
+    places: Vec<Range<usize>>,
+}
+
+impl Keys {
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.places.clear();
+    }
+
+    pub fn push(&mut self, key: &[u8]) {
+        self.places.push(self.bytes.len()..self.bytes.len() + key.len());
+        self.bytes.extend_from_slice(key);
+    }
+}
+
+/// The rows that pass the filter.
+#[derive(Default)]
+pub(super) struct Candidates {
+    rows: Bits,
+    /// The strata are numbered in the order of their first rows.
+    numbers: HashMap<Vec<u8>, u32>,
+    /// Each candidate's stratum, unless all are in one.
+    strata: Vec<u32>,
+}
+
+impl Candidates {
+    /// Adds the next rows. If the sample is stratified, `keys` has one for each that passes.
+    pub fn add(&mut self, passes: &[bool], keys: &Keys) -> Result<()> {
+        self.rows.extend(passes);
+        for place in &keys.places {
+            let next = self.numbers.len().try_into().map_err(|_| {
+                Error::Refused("more than the limit of 4 billion values to stratify by".into())
+            })?;
+            self.strata.push(*self.numbers.entry_ref(&keys.bytes[place.clone()]).or_insert(next));
+        }
+        Ok(())
+    }
+
+    pub fn len(&self) -> u64 {
+        self.rows.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// The rows that are chosen.
+    pub fn draw(mut self, sample: &Sample) -> Bits {
+        let mut sizes = vec![0; self.numbers.len()];
+        self.strata.iter().for_each(|&stratum| sizes[stratum as usize] += 1);
+        if sizes.is_empty() {
+            sizes.push(self.len());
+        }
+        // For each stratum, the candidates met so far, and the places of the chosen ones to come.
+        let mut draws: Vec<(u64, Vec<u64>)> = (sizes.iter().zip(shares(&sizes, sample)).zip(0..))
+            .map(|((&rows, share), number)| (0, choose(rows, share, sample.seed, number)))
+            .collect();
+        let mut strata = self.strata.into_iter();
+        self.rows.retain(|| {
+            let (met, chosen) = &mut draws[strata.next().unwrap_or(0) as usize];
+            *met += 1;
+            chosen.pop_if(|place| *place + 1 == *met).is_some()
+        });
+        self.rows
+    }
+}
+
+/// How many rows to take from strata of these `sizes`. Each gets the whole part of its share, and the
+/// largest remainders get one more.
+fn shares(sizes: &[u64], sample: &Sample) -> Vec<u64> {
+    let total: u64 = sizes.iter().sum();
+    let wanted = total.min(match sample.size {
+        SampleSize::Rows(rows) => rows,
+        SampleSize::Share(share) => (share * total as f64).round() as u64,
+    });
+    let exact = |rows: u64| u128::from(wanted) * u128::from(rows);
+    let divisor = u128::from(total.max(1));
+    let mut shares: Vec<u64> = sizes.iter().map(|&rows| (exact(rows) / divisor) as u64).collect();
+    // Ties are broken at random, or small strata late in the file would never be chosen.
+    let (mut order, mut rng) = (Vec::from_iter(0..sizes.len()), seeded_rng(sample.seed, u64::MAX));
+    order.sort_by_cached_key(|&at| Reverse((exact(sizes[at]) % divisor, rng.random::<u64>())));
+    let short = wanted - shares.iter().sum::<u64>();
+    order.iter().take(short as usize).for_each(|&at| shares[at] += 1);
+    shares
 }
 
 /// `size` numbers below `rows`, in descending order, by reservoir sampling (Algorithm R).
