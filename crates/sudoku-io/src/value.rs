@@ -36,6 +36,12 @@ impl<'a> Value<'a> {
             Self::Float(number) => ryu::Buffer::new().format(number).as_bytes().to_vec().into(),
         }
     }
+
+    /// Whether it is text, or a JSON string, as long as a grid.
+    #[inline(always)]
+    pub(crate) fn is_81_characters(self) -> bool {
+        matches!(self, Self::Text(text) | Self::Json([b'"', text @ .., b'"']) if text.len() == 81)
+    }
 }
 
 impl<'a> From<&'a str> for Value<'a> {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use sudoku_core::Grid;
 
 use super::{AnswerState, Entry, Origin, Rows};
-use crate::layout::{Column, ColumnType};
+use crate::layout::ColumnType;
 use crate::scan::Fault;
 use crate::split::Record;
 use crate::value::Value;
@@ -89,7 +89,7 @@ impl<'a> Row<'a> {
     }
 
     /// The value in one of the dataset's columns, as it was written.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, column: usize) -> Value<'a> {
         let origin = &*self.rows.origin;
         match origin.columns[column] {
@@ -100,8 +100,8 @@ impl<'a> Row<'a> {
 
     /// The value in a column of the row's own file. A grid stands in where there is no text for it,
     /// or where that had lost its zeros.
-    #[inline]
-    fn own_value(&self, column: usize) -> Value<'a> {
+    #[inline(always)]
+    pub(crate) fn own_value(&self, column: usize) -> Value<'a> {
         let (layout, value) = (&self.rows.origin.layout, self.stored(column));
         let is_short = matches!(value, Value::Null)
             || matches!(value, Value::Text(text) | Value::Json(text) if text.len() < 81);
@@ -112,6 +112,7 @@ impl<'a> Row<'a> {
         }
     }
 
+    #[cold]
     fn answer_text(&self) -> Value<'a> {
         self.rows.origin.layout.answer.map_or(Value::Null, |column| self.stored(column))
     }
@@ -136,29 +137,20 @@ impl<'a> Row<'a> {
         self.rows.origin.columns[column] == Some(self.rows.origin.layout.puzzle)
     }
 
-    /// The grid that was read from `value`, if that is the row's puzzle or answer as 81 characters.
-    #[inline]
-    pub(crate) fn plain_grid(&self, own_column: usize, value: Value) -> Option<&'a Grid> {
-        let layout = &self.rows.origin.layout;
-        let is_plain = matches!(value, Value::Text(text) | Value::Json([b'"', text @ .., b'"']) if text.len() == 81);
-        match self.answer() {
-            _ if !is_plain => None,
-            _ if own_column == layout.puzzle => self.grid(),
-            Answer::Grid(answer) if Some(own_column) == layout.answer => Some(answer),
-            _ => None,
-        }
-    }
-
-    /// The columns of the row's own file, and their values.
-    pub(crate) fn own_values(&self) -> impl Iterator<Item = (&'a Column, Value<'a>)> + use<'a> {
-        let row = *self;
-        self.rows
-            .origin
-            .layout
-            .columns
-            .iter()
-            .enumerate()
-            .map(move |(index, column)| (column, row.own_value(index)))
+    /// The grid in a column of the row's own file, if that is its puzzle or answer as 81 characters.
+    #[inline(always)]
+    pub(crate) fn plain_grid(&self, column: usize) -> Option<&'a Grid> {
+        let (layout, rows) = (&self.rows.origin.layout, self.rows);
+        let grid = match self.entry().answer {
+            _ if column == layout.puzzle => self.grid()?,
+            AnswerState::Grid if Some(column) == layout.answer => &rows.answers[self.index],
+            _ => return None,
+        };
+        let is_plain = match &rows.typed {
+            Some(typed) => typed.value(self.index, column).is_81_characters(),
+            None => self.field(column).is_81_characters(),
+        };
+        is_plain.then_some(grid)
     }
 
     /// The text of each of [`Layout::other_columns`](crate::Layout::other_columns).
@@ -168,12 +160,18 @@ impl<'a> Row<'a> {
     }
 
     /// The value in a column of the row's own file.
-    #[inline]
+    #[inline(always)]
     fn stored(&self, column: usize) -> Value<'a> {
-        let rows = self.rows;
-        if let Some(typed) = &rows.typed {
-            return typed.value(self.index, column);
+        match &self.rows.typed {
+            Some(typed) => typed.value(self.index, column),
+            None => self.field(column),
         }
+    }
+
+    /// The same, for a row of text.
+    #[inline(always)]
+    fn field(&self, column: usize) -> Value<'a> {
+        let rows = self.rows;
         match (
             rows.fields.get(rows.text(), &self.entry().record, column),
             rows.origin.layout.columns[column].value_type,

@@ -106,17 +106,19 @@ impl<'a> Batch<'a> {
                 None => self.row(position).puzzle_value(),
             },
             Supplier::Input(column) => {
-                let value = self.row(position).value(column);
-                if matches!(self.redraw, Redraw::Nothing) && plan.blank.is_none() {
-                    return value;
+                let may_change = !matches!(self.redraw, Redraw::Nothing) || plan.blank.is_some();
+                if may_change
+                    && let Some(new) = self.changed(position, column, planned, plan, scratch)
+                {
+                    return new;
                 }
-                self.changed(position, column, planned, plan, scratch).unwrap_or(value)
+                self.row(position).value(column)
             }
         }
     }
 
     /// The value of an input's column, if it is not written as it was read.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn changed<'s>(
         &self,
         position: usize,
@@ -126,73 +128,108 @@ impl<'a> Batch<'a> {
         scratch: &'s mut Scratch,
     ) -> Option<Value<'s>> {
         let row = self.row(position);
-        let value = row.value(column);
-        let is_puzzle = row.is_puzzle_column(column);
-        let (symmetry, new_puzzle) = match self.redraw {
-            Redraw::Nothing => (None, None),
-            Redraw::Everything(symmetries) => (symmetries[position].as_ref(), None),
-            Redraw::Puzzles(puzzles) => (None, puzzles[position].as_ref().filter(|_| is_puzzle)),
+        let change = match self.redraw {
+            Redraw::Everything(symmetries) => symmetries[position].as_ref().map(Change::Shuffle),
+            Redraw::Puzzles(puzzles) if row.is_puzzle_column(column) => row
+                .grid()
+                .zip(puzzles[position].as_ref())
+                .map(|(old, new)| Change::Replace { old, new }),
+            _ => None,
         };
-        let change = |grid: &Grid| match (symmetry, new_puzzle) {
-            (Some(symmetry), _) => symmetry.apply(grid),
-            (_, Some(new_puzzle)) if Some(grid) == row.grid() => *new_puzzle,
-            _ => *grid,
-        };
-        let is_made_plain = plan.blank.is_some() && planned.column.content == Content::Grids;
-        if symmetry.is_none() && new_puzzle.is_none() && !is_made_plain {
-            return None;
-        }
+        let has_bare_grids = planned.column.content == Content::Grids;
+        let is_made_plain = has_bare_grids && plan.blank.is_some();
+        let change = change.or(is_made_plain.then_some(Change::Nothing))?;
 
-        let plain = match value {
+        if has_bare_grids
+            && let Some(own) = row.origin().own_column(column)
+            && let Some(grid) = row.plain_grid(own)
+        {
+            scratch.grid = change.apply(grid);
+            return Some(Value::Grid(&scratch.grid));
+        }
+        scratch.rewrite(row.value(column), &planned.column, is_made_plain, change)
+    }
+}
+
+/// What becomes of the grids in one value.
+#[derive(Clone, Copy)]
+enum Change<'a> {
+    Nothing,
+    Shuffle(&'a Symmetry),
+    Replace { old: &'a Grid, new: &'a Grid },
+}
+
+impl Change<'_> {
+    #[inline(always)]
+    fn apply(self, grid: &Grid) -> Grid {
+        match self {
+            Self::Shuffle(symmetry) => symmetry.apply(grid),
+            Self::Replace { old, new } if grid == old => *new,
+            _ => *grid,
+        }
+    }
+}
+
+impl Scratch {
+    /// `value` with `change` made to its grids, unless it is too short to have any. With
+    /// `is_made_plain`, a grid in any form becomes 81 characters.
+    fn rewrite(
+        &mut self,
+        value: Value,
+        column: &Column,
+        is_made_plain: bool,
+        change: Change,
+    ) -> Option<Value<'_>> {
+        let is_plain = column.content == Content::Grids && value.is_81_characters();
+        let bare = match value {
             Value::Grid(grid) => Some(*grid),
-            Value::Text(text) | Value::Json([b'"', text @ .., b'"'])
-                if text.len() == 81 && planned.column.content == Content::Grids =>
-            {
-                let read =
-                    row.origin().own_column(column).and_then(|own| row.plain_grid(own, value));
-                read.copied().or_else(|| parse_grid(text).ok())
+            Value::Text(_) | Value::Json(_) if is_plain || is_made_plain => {
+                parse_grid(&value.text()).ok()
             }
-            Value::Text(_) | Value::Json(_) if is_made_plain => parse_grid(&value.text()).ok(),
             Value::Text(text) | Value::Json(text) if text.len() >= 81 => None,
             _ => return None,
         };
-        if let Some(grid) = plain {
-            scratch.grid = change(&grid);
-            return Some(Value::Grid(&scratch.grid));
+        if let Some(grid) = bare {
+            self.grid = change.apply(&grid);
+            return Some(Value::Grid(&self.grid));
         }
-        scratch.text.clear();
-        redraw(&value.text(), planned.column.blank, change, &mut scratch.text);
-        Some(match value {
+        self.text.clear();
+        redraw(&value.text(), column.blank, |grid| change.apply(grid), &mut self.text);
+        match value {
             Value::Json([b'"', ..]) => {
-                scratch.json.clear();
-                push_string(&scratch.text, &mut scratch.json);
-                Value::Json(&scratch.json)
+                self.json.clear();
+                push_string(&self.text, &mut self.json);
+                Some(Value::Json(&self.json))
             }
-            Value::Json(b"null") => return None,
-            Value::Json(_) => Value::Json(&scratch.text),
-            _ => Value::Text(&scratch.text),
-        })
+            Value::Json(b"null") => None,
+            Value::Json(_) => Some(Value::Json(&self.text)),
+            _ => Some(Value::Text(&self.text)),
+        }
     }
 }
 
 /// Whether every grid in `row` can be given a symmetry. If not, this names the column at fault.
+#[inline]
 pub fn can_redraw<'a>(row: Row<'a>) -> Result<(), &'a Column> {
-    for (index, (column, value)) in row.own_values().enumerate() {
-        let (Value::Text(raw) | Value::Json(raw)) = value else { continue };
-        let is_plain = row.plain_grid(index, value).is_some();
-        if is_plain || (raw.len() < SHORTEST_DAMAGED && column.content != Content::Grids) {
-            continue;
-        }
-        let text = value.text();
-        // A few digits in a column of grids are what is left of one.
-        let is_remnant = column.content == Content::Grids
-            && !is_null(&text)
-            && !has_cells(&text)
-            && text.iter().any(u8::is_ascii_digit);
-        let is_lost = text.len() < 81 && has_cells(&text);
-        if is_remnant || is_lost || !redraw(&text, b'.', |grid| *grid, &mut Vec::new()) {
+    for (index, column) in row.origin().layout.columns.iter().enumerate() {
+        if row.plain_grid(index).is_none() && has_damaged_grid(row.own_value(index), column) {
             return Err(column);
         }
     }
     Ok(())
+}
+
+fn has_damaged_grid(value: Value, column: &Column) -> bool {
+    let (Value::Text(raw) | Value::Json(raw)) = value else { return false };
+    if raw.len() < SHORTEST_DAMAGED && column.content != Content::Grids {
+        return false;
+    }
+    let text = value.text();
+    // A few digits in a column of grids are what is left of one.
+    let is_remnant = column.content == Content::Grids
+        && !is_null(&text)
+        && !has_cells(&text)
+        && text.iter().any(u8::is_ascii_digit);
+    let is_cut = text.len() < 81 && has_cells(&text);
+    is_remnant || is_cut || !redraw(&text, b'.', |grid| *grid, &mut Vec::new())
 }
