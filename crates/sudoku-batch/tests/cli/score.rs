@@ -132,6 +132,14 @@ fn a_wrong_answer_has_its_reason_and_a_bad_puzzle_counts_against_nobody() {
 }
 
 #[test]
+fn rounding_never_makes_an_extreme_score_look_certain() {
+    // For all or none of n rows, Wilson's interval is 3.84 / (n + 3.84) wide: here 0.04%.
+    let rows = |answer| format!("puzzle,p\n{}", format!("{PUZZLE},{answer}\n").repeat(10_000));
+    pipe("score --answers p", &rows(SOLUTION)).exits(0).prints(" 99.9-100.0%");
+    pipe("score --answers p", &rows(PUZZLE)).exits(0).prints(" 0.0-0.1%");
+}
+
+#[test]
 fn the_interval_is_wilsons() {
     let input = format!(
         "puzzle,p\n{}{}",

@@ -129,9 +129,10 @@ fn cells((label, marks): &Line) -> Vec<String> {
     let counts =
         [marks.scored()].into_iter().chain(marks.verdicts).map(|rows| Count(rows).to_string());
     let share_of = |part, whole| if whole > 0 { share(part, whole) } else { "-".into() };
-    let interval = marks
-        .accuracy_interval()
-        .map_or("-".into(), |[low, high]| format!("{:.1}-{:.1}%", 100.0 * low, 100.0 * high));
+    let interval = marks.accuracy_interval().map_or("-".into(), |[low, high]| {
+        // No number of rows makes 0% or 100% certain, so rounding must not either.
+        format!("{:.1}-{:.1}%", (100.0 * low).min(99.9), (100.0 * high).max(0.1))
+    });
     let shares = [
         share_of(marks.right_cells, marks.blank_cells),
         share_of(marks.verdicts[Verdict::Right as usize], marks.scored()),
