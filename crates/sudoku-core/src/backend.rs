@@ -12,6 +12,8 @@ pub enum Backend {
     Avx512,
     /// 256 puzzles at once.
     Avx2,
+    /// 128 puzzles at once, on x86-64 with SSE4.2.
+    Sse4,
     /// 128 puzzles at once, on 64-bit Arm.
     Neon,
     /// 128 puzzles at once, on any CPU.
@@ -37,8 +39,8 @@ fn available_names() -> String {
 
 impl Backend {
     /// Every backend, fastest first.
-    pub const ALL: [Self; 5] =
-        [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable, Self::Reference];
+    pub const ALL: [Self; 6] =
+        [Self::Avx512, Self::Avx2, Self::Sse4, Self::Neon, Self::Portable, Self::Reference];
 
     /// The backends that this CPU can run, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
@@ -55,6 +57,7 @@ impl Backend {
         match self {
             Self::Avx512 => "avx512",
             Self::Avx2 => "avx2",
+            Self::Sse4 => "sse4",
             Self::Neon => "neon",
             Self::Portable => "portable",
             Self::Reference => "reference",
@@ -68,6 +71,8 @@ impl Backend {
             Self::Avx512 => Level::new().as_avx512().map(Kernel::Avx512),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => Level::new().as_avx2().map(Kernel::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Self::Sse4 => Level::new().as_sse4_2().map(Kernel::Sse4),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => Level::new().as_neon().map(Kernel::Neon),
             #[cfg(target_arch = "x86_64")]
@@ -84,13 +89,15 @@ impl Backend {
 /// A backend with the proof that the CPU has it.
 ///
 /// The engine matches on this, not on `fearless_simd::dispatch!`, which would promote a forced
-/// lower level under `target-cpu=native` and compile levels that have no name here.
+/// lower level under `target-cpu=native`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kernel {
     #[cfg(target_arch = "x86_64")]
     Avx512(fearless_simd::Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Sse4(fearless_simd::Sse4_2),
     #[cfg(target_arch = "aarch64")]
     Neon(fearless_simd::Neon),
     /// Every x86-64 CPU has SSE2.

@@ -155,6 +155,8 @@ impl Engine {
             Kernel::Avx512(simd) => job.run::<_, fearless_simd::u64x8<_>>(simd, stacks),
             #[cfg(target_arch = "x86_64")]
             Kernel::Avx2(simd) => job.run::<_, fearless_simd::u64x4<_>>(simd, stacks),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Sse4(simd) => job.run::<_, u64x2<_>>(simd, stacks),
             #[cfg(target_arch = "aarch64")]
             Kernel::Neon(simd) => job.run::<_, u64x2<_>>(simd, stacks),
             Kernel::Portable(simd) => job.run::<_, u64x2<_>>(simd, stacks),

@@ -72,7 +72,7 @@ def solve(
         first: Stop at the first solution. The status is then "found", never "solved".
         count: Count each puzzle's solutions up to this limit, or "all".
         threads: By default, one for each core.
-        backend: "auto", "avx512", "avx2", "neon", "portable" or "reference".
+        backend: "auto", "avx512", "avx2", "sse4", "neon", "portable" or "reference".
     """
     result, limit, threads = Result(), 1 if first else 2, checked_threads(threads)
     if isinstance(puzzles, str) and count is None and (answers is None or isinstance(answers, str)):

@@ -163,7 +163,7 @@ pub struct RunArgs {
     /// Worker threads [default: one for each core]
     #[arg(short = 'j', long, value_parser = thread_count())]
     pub threads: Option<usize>,
-    /// auto, avx512, avx2, neon, portable or reference
+    /// auto, avx512, avx2, sse4, neon, portable or reference
     #[arg(long, value_name = "NAME", default_value = "auto")]
     pub backend: Backend,
     /// Write the summary as JSON
