@@ -30,6 +30,7 @@ pub(super) use three;
 
 /// A loop of up to nine turns, written out so that every index is a constant and the arrays that
 /// it touches can live in registers.
+#[cfg(optimized)]
 macro_rules! unrolled {
     ($index:ident in $turns:expr => $body:expr) => {
         unrolled!($index in $turns => $body; 0 1 2 3 4 5 6 7 8)
@@ -40,6 +41,16 @@ macro_rules! unrolled {
             $body;
         })*
     }};
+}
+
+/// Without an optimiser, each copy of the body would have its own room on the stack.
+#[cfg(not(optimized))]
+macro_rules! unrolled {
+    ($index:ident in $turns:expr => $body:expr) => {
+        for $index in 0usize..$turns {
+            $body;
+        }
+    };
 }
 pub(super) use unrolled;
 

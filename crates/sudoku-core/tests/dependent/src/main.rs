@@ -3,9 +3,14 @@
 use sudoku_core::generate::{Minimizer, Recipe};
 use sudoku_core::{Backend, Engine, Grid, Search};
 
-const STACK_BYTES: usize = 512 << 10;
 const PUZZLE: &str =
     "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79";
+
+/// AVX-512's vectors are twice as wide as any others. Holding those to half the stack lets a machine
+/// without it notice when it would no longer fit.
+fn stack_kib(backend: Backend) -> usize {
+    if backend == Backend::Avx512 { 512 } else { 256 }
+}
 
 fn exercise(backend: Backend) {
     let mut engine = Engine::new(backend).unwrap();
@@ -34,8 +39,8 @@ fn exercise(backend: Backend) {
 
 fn main() {
     for backend in Backend::available() {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+        let thread = std::thread::Builder::new().stack_size(stack_kib(backend) << 10);
         thread.spawn(move || exercise(backend)).unwrap().join().unwrap();
-        println!("{backend}: ok in {} KiB", STACK_BYTES >> 10);
+        println!("{backend}: ok in {} KiB", stack_kib(backend));
     }
 }
